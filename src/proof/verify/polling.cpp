@@ -1,27 +1,17 @@
 #include "proof/verify/polling.hpp"
 
 #include <algorithm>
-#include <boost/graph/compressed_sparse_row_graph.hpp>
-#include <boost/graph/strong_components.hpp>
 #include <map>
 #include <set>
 #include <unordered_map>
 
+#include "base/graph.hpp"
+
 namespace troth::verify {
 namespace {
 
-using Edge = std::pair<std::size_t, std::size_t>;
 /// A fair internal step with given inputs.
 using Duty = std::pair<std::size_t, Values>;
-
-std::vector<std::size_t> components_of(std::size_t nodes, const std::vector<Edge>& edges) {
-  const boost::compressed_sparse_row_graph<> graph{boost::edges_are_unsorted_multi_pass, edges.begin(), edges.end(),
-                                                   nodes};
-  std::vector<std::size_t> component(nodes);
-  boost::strong_components(graph,
-                           boost::make_iterator_property_map(component.begin(), get(boost::vertex_index, graph)));
-  return component;
-}
 
 class Poller {
  public:
@@ -88,9 +78,9 @@ class Poller {
   eval::Interpreter& interpreter_;
   std::size_t most_;
   std::unordered_map<core::State, std::size_t, HashValues> index_;
-  std::vector<Edge> edges_;
-  std::vector<std::pair<Edge, eval::Outcome>> misses_;
-  std::map<Duty, std::vector<Edge>> duties_;
+  std::vector<Arc> edges_;
+  std::vector<std::pair<Arc, eval::Outcome>> misses_;
+  std::map<Duty, std::vector<Arc>> duties_;
 };
 
 }  // namespace
