@@ -61,6 +61,8 @@ Symbolic compacted(const Symbolic& value, const core::Type& type);
 Symbolic seq_of(Terms& terms, Symbolics items);
 /// The seq of the items that are present.
 Symbolic seq_of(Terms& terms, std::span<const Item> items);
+/// A seq that is not listed, with `item(i)` at each position.
+Symbolic ruled_seq(Term length, const std::function<Symbolic(Term)>& item);
 /// Undefined if the seq cannot have that position.
 Symbolic item_at(const Symbolic& seq, Term position);
 Symbolic with_item(const Symbolic& seq, Term position, const Symbolic& item);

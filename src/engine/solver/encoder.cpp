@@ -245,7 +245,37 @@ Term Encoder::quantify(const Expression& expr) {
   return universal ? !any_of(witnesses) : any_of(witnesses);
 }
 
+// A seq or a range of any length, as a seq; undefined for any other domain.
+Symbolic Encoder::unlisted_seq(const Expr& domain) {
+  if (domain->op != Op::Range) {
+    const Symbolic seq = domain->type.is(Sort::Seq) ? encode(domain) : Symbolic{};
+    return seq.defined() && seq->rule ? seq : Symbolic{};
+  }
+  const Term low = encode(domain->operands[0])->term;
+  const Term high = encode(domain->operands[1])->term;
+  if (is_narrow(low, high)) return {};
+  return ruled_seq(clamp(high - low + low.like(1), {0, {}}), [&](Term i) { return Symbolic{low + i}; });
+}
+
+// A seq comprehension over such a domain, unless an item of that can yield several.
+std::optional<Symbolic> Encoder::gather_unlisted(const Expression& loop) {
+  const Symbolic source = unlisted_seq(loop.operands[0]);
+  if (!source.defined()) return {};
+  const Entry entry = any_entry(source);
+  std::vector<Member> yielded;
+  const auto body = [&] { return yield(loop.operands[1], {{entry.present, {}}}, true, yielded), true; };
+  with(*loop.variable, entry.value, [&] { return under(entry.present, body, atoms_of({&entry.key, 1})); });
+  if (yielded.size() != 1) return {};
+  const Item& item = yielded[0].item;
+  if (item.present != entry.present)
+    return context_.witnesses.selection({item.present, entry.key, item.value}, source->term);
+  return ruled_seq(source->term, [&](Term i) { return substitute(item.value, {{entry.key->term, i}}); });
+}
+
 Symbolic Encoder::gather(const Expression& expr) {
+  if (context_.precision.proving && expr.op == Op::Comprehension && expr.type.is(Sort::Seq)) {
+    if (auto seq = gather_unlisted(*expr.operands[0])) return *seq;
+  }
   std::vector<Member> yielded;
   for (const Expr& part : expr.operands) yield(part, {{Term::truth(true), {}}}, !expr.type.is(Sort::Set), yielded);
   if (std::ranges::all_of(yielded, [](const Member& member) { return member.atoms.empty(); })) {
@@ -274,6 +304,8 @@ void Encoder::yield(const Expr& expr, const Member& context, bool in_order, std:
       with(*expr->variable, item.value, [&] { return go_on(item.present, {}); });
     }
   } else {
+    const Expression& domain = *expr->operands[0];
+    if (domain.op == Op::All && !core::cardinality(domain.target)) context_.witnesses.allow_infinite_sets();
     for (const Member& member : members(expr->operands[0], context_.precision.proving)) {
       with(*expr->variable, member.item.value, [&] { return go_on(member.item.present, member.atoms); });
     }

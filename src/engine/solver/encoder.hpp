@@ -54,6 +54,8 @@ class Encoder : public Operations {
   Symbolic all_of_type(const core::Type& type);
   Term quantify(const core::Expression& expr);
   Symbolic gather(const core::Expression& expr);
+  Symbolic unlisted_seq(const core::Expr& domain);
+  std::optional<Symbolic> gather_unlisted(const core::Expression& loop);
   void yield(const core::Expr& expr, const Member& context, bool in_order, std::vector<Member>& yielded);
   std::vector<Member> members(const core::Expr& domain, bool may_stand_in);
   Symbolic stored(const Symbolic& whole, const core::Type& type, std::span<const core::Expression* const> path,

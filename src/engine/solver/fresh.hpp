@@ -5,15 +5,17 @@
 
 #include "engine/solver/session.hpp"
 #include "engine/solver/solver.hpp"
+#include "engine/solver/witnesses.hpp"
 
 namespace troth::solver {
 
 struct Session::Context {
-  Context(const Budget& budget, Precision wanted) : precision{wanted}, terms{budget}, solver{terms} {}
+  Context(const Budget& budget, Precision wanted) : precision{wanted}, terms{budget}, solver{terms}, witnesses{terms} {}
 
   Precision precision;
   Terms terms;
   Solver solver;
+  Witnesses witnesses;
   bool bounded = false;  ///< some unknown collection has been cut down to `precision.size`
 };
 

@@ -293,6 +293,10 @@ Symbolic Operations::range_set(Term low, Term high) {
 }
 
 Symbolic Operations::extreme(const Symbolic& collection, bool least) {
+  if (collection->rule) {
+    fault_unless(some(collection, [](const Entry&) { return Term::truth(true); }));
+    return context_.witnesses.extreme(collection, least);
+  }
   Symbolic best;
   Term found;
   for (const auto& [present, item] : items_of(collection)) {

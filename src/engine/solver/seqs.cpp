@@ -16,9 +16,7 @@ Symbolic listed(Term length, Symbolics items) {
 Symbolic tabulate(std::initializer_list<Symbolic> sources, Term length, std::size_t capacity,
                   const std::function<Symbolic(Term)>& item) {
   if (std::ranges::any_of(sources, [](const Symbolic& source) { return source->rule.has_value(); })) {
-    const Term position = length->owner->atom(TermSort::Int);
-    const Term present = less_equal(length.like(0), position) && less(position, length);
-    return Symbolic{{.shape = Shape::Seq, .term = length, .rule = Entry{present, Symbolic{position}, item(position)}}};
+    return ruled_seq(length, item);
   }
   Symbolics items;
   while (items.size() < capacity && !less(length.like(items.size()), length).is_false()) {
@@ -62,6 +60,12 @@ Symbolic seq_of(Terms& terms, std::span<const Item> items) {
     before = before + one_if(terms, item.present);
   }
   return arrange(terms, items, positions);
+}
+
+Symbolic ruled_seq(Term length, const std::function<Symbolic(Term)>& item) {
+  const Term position = length->owner->atom(TermSort::Int);
+  const Term present = less_equal(length.like(0), position) && less(position, length);
+  return Symbolic{{.shape = Shape::Seq, .term = length, .rule = Entry{present, Symbolic{position}, item(position)}}};
 }
 
 Symbolic item_at(const Symbolic& seq, Term position) {

@@ -138,6 +138,7 @@ Answer Session::check(std::span<const Term> conditions, Prefer prefer) {
     all.insert(all.end(), terms.finiteness_facts.begin(), terms.finiteness_facts.end());
   }
   if (terms.sizes_read) all.insert(all.end(), terms.size_facts.begin(), terms.size_facts.end());
+  std::ranges::copy(context_->witnesses.facts(), std::back_inserter(all));
   return context_->solver.refute(all);
 }
 
