@@ -7,6 +7,8 @@ troth_options(troth_tests)
 target_compile_options(troth_tests PRIVATE -O0)
 target_include_directories(troth_tests PRIVATE .)
 target_link_libraries(troth_tests PRIVATE troth::troth Catch2::Catch2)
+# Of two copies of a template the linker keeps the first, so the library's optimised ones go before the tests' own.
+target_link_options(troth_tests PRIVATE LINKER:--whole-archive,$<TARGET_FILE:troth::troth>,--no-whole-archive)
 target_precompile_headers(troth_tests PRIVATE ${TROTH_COMMON_HEADERS} support/catch.hpp)
 set_property(SOURCE support/main.cpp PROPERTY SKIP_PRECOMPILE_HEADERS ON)
 set_property(SOURCE support/paths.cpp PROPERTY COMPILE_DEFINITIONS TROTH_ROOT="${PROJECT_SOURCE_DIR}")

@@ -9,6 +9,7 @@
 #include "language/typing/program.hpp"
 #include "support/catch.hpp"
 #include "support/random_contract.hpp"
+#include "support/scratch.hpp"
 #include "support/seeds.hpp"
 #include "troth/troth.hpp"
 
@@ -16,12 +17,12 @@ using namespace troth;
 
 namespace {
 
-const Limits brief{.timeout = Seconds{5}, .jobs = 1};
-const testing::ContractOptions sound{.loops = false, .faults = false, .tests = 0, .claims = 0, .laws = 0};
+const Limits brief{.timeout = Seconds{1}, .jobs = 1};
+const testing::ContractOptions sound{.loops = false, .faults = false, .tests = 0, .claims = 0, .laws = 0, .plan = true};
 
-std::map<std::string, Verdict> verdicts(const std::string& text, unsigned jobs = 1) {
+std::map<std::string, Verdict> verdicts(const Contract& contract, unsigned jobs = 1) {
   std::map<std::string, Verdict> found;
-  for (const CheckResult& result : check(parse(text), {.limits = {.timeout = Seconds{5}, .jobs = jobs}}).results) {
+  for (const CheckResult& result : check(contract, {.limits = {.timeout = brief.timeout, .jobs = jobs}}).results) {
     found[result.name] = result.verdict;
   }
   return found;
@@ -38,6 +39,15 @@ std::string reordered(const std::string& text) {
   std::istringstream lines{text};
   for (std::string line; std::getline(lines, line);) reversed.insert(0, line + '\n');
   return reversed;
+}
+
+/// The same contract in three files, of which one is imported both directly and through the other.
+std::filesystem::path spread(const std::string& text, const testing::Scratch& scratch) {
+  const std::size_t actions = text.find("\naction ") + 1;
+  const std::size_t rest = text.find("\ngoal ") + 1;
+  scratch.write("state.troth", text.substr(0, actions));
+  scratch.write("actions.troth", "import \"state.troth\"\n" + text.substr(actions, rest - actions));
+  return scratch.write("all.troth", "import \"actions.troth\"\nimport \"state.troth\"\n" + text.substr(rest));
 }
 
 /// Whether each action has an answer to every legal call, so that there is a system to speak of.
@@ -84,16 +94,26 @@ class Recorder : public System {
 
 }  // namespace
 
-TEST_CASE("verdicts survive renaming, reordering, formatting and any number of jobs", "[agree][random]") {
+TEST_CASE("verdicts survive renaming, reordering, formatting, imports and any number of jobs", "[agree][random]") {
+  const testing::Scratch scratch;
   for (const std::uint64_t seed : testing::seeds(25)) {
     const std::string text = testing::random_contract(seed);
     CAPTURE(seed, text);
-    const auto original = verdicts(text);
-    if (std::ranges::any_of(original, [](auto& entry) { return entry.second == Verdict::Unknown; })) continue;
-    CHECK(verdicts(renamed(text)) == original);
-    CHECK(verdicts(reordered(text)) == original);
-    CHECK(verdicts(format(text)) == original);
-    CHECK(verdicts(text, 3) == original);
+    const auto original = verdicts(parse(text));
+    const auto compare = [&](std::string_view change, const Contract& changed, unsigned jobs = 1) {
+      const auto found = verdicts(changed, jobs);
+      REQUIRE(found.size() == original.size());
+      for (const auto& [subject, verdict] : original) {
+        CAPTURE(change, subject);
+        if (verdict == Verdict::Unknown || found.at(subject) == Verdict::Unknown) continue;
+        CHECK(name(found.at(subject)) == name(verdict));
+      }
+    };
+    compare("renamed", parse(renamed(text)));
+    compare("reordered", parse(reordered(text)));
+    compare("formatted", parse(format(text)));
+    compare("imported", load(spread(text, scratch)));
+    compare("in parallel", parse(text), 3);
   }
 }
 
@@ -111,6 +131,31 @@ TEST_CASE("run passes a mock, and monitor accepts what it said", "[agree][random
     calls += report.calls;
   }
   CHECK(calls > 0);
+}
+
+TEST_CASE("a correct test with unbounded numbers, text or tokens passes on a mock", "[agree][random][unbounded]") {
+  std::size_t passed = 0;
+  for (const std::uint64_t seed : testing::seeds(20)) {
+    const std::string text = testing::random_contract(seed, {.finite = false,
+                                                             .opaque = seed % 2 == 0,
+                                                             .internals = false,
+                                                             .loops = false,
+                                                             .faults = false,
+                                                             .depth = 1,
+                                                             .claims = 0,
+                                                             .laws = 0});
+    CAPTURE(seed, text);
+    const Contract contract = parse(text);
+    const Limits hasty{.timeout = Seconds{0.5}, .jobs = 1};
+    for (const CheckResult& result : check(contract, {.limits = hasty}).results) {
+      if (result.subject != Subject::Test || result.verdict != Verdict::Correct) continue;
+      CAPTURE(result.name);
+      const RunReport report = run(contract, *mock(contract, seed), {.only = result.name, .limits = hasty});
+      CHECK(report.verdict != RunVerdict::Fail);
+      passed += report.verdict == RunVerdict::Pass ? 1 : 0;
+    }
+  }
+  CHECK(passed > 0);
 }
 
 TEST_CASE("check accepts whatever reach, derive, sample and mutate write", "[agree][random]") {

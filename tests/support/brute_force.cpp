@@ -6,12 +6,18 @@
 
 namespace troth::testing {
 
+std::vector<Values> all_rows(std::span<const core::Var> variables) {
+  std::vector<core::Type> types;
+  for (const core::Var& variable : variables) types.push_back(variable->type);
+  std::vector<Values> rows;
+  const Values tuples = all_values(core::Type::tuple(types), 1 << 16).value();
+  for (const Value& tuple : tuples) rows.emplace_back(tuple.items().begin(), tuple.items().end());
+  return rows;
+}
+
 BruteForce::BruteForce(const core::Contract& contract) : interpreter_{contract} {
   for (const auto& action : contract.actions) {
-    std::vector<core::Type> types;
-    for (const core::Var& input : action->inputs) types.push_back(input->type);
-    const Values rows = core::all_values(core::Type::tuple(types), 1 << 16).value();
-    for (const Value& row : rows) calls_.push_back({action->index, {row.items().begin(), row.items().end()}});
+    for (const Values& row : all_rows(action->inputs)) calls_.push_back({action->index, row});
   }
   for (const eval::Outcome& outcome : interpreter_.start().outcomes) start_.push_back(outcome.state);
   start_ = interpreter_.settle(start_);

@@ -3,11 +3,15 @@
 #include <cstddef>
 #include <map>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "engine/eval/interpreter.hpp"
 
 namespace troth::testing {
+
+/// Every row of values for these variables.
+std::vector<Values> all_rows(std::span<const core::Var> variables);
 
 /// The meaning of `reach` and of a contract's health, straight from their definitions, for a small finite contract.
 class BruteForce {

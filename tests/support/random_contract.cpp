@@ -34,6 +34,8 @@ class RandomContract : RandomExpressions {
     for (std::size_t i = 0; i < options.claims; ++i) text += claim(i);
     for (std::size_t i = 0; i < options.laws; ++i) text += law(i);
     for (std::size_t i = 0; i < options.tests; ++i) text += test(i);
+    if (options.opaque && options.tests > 0) text += "action tokens() -> (a: Token, b: Token) { return mine, yours }\n";
+    if (options.plan) text += plan();
     return text;
   }
 
@@ -342,7 +344,9 @@ class RandomContract : RandomExpressions {
 
   std::string steps(std::size_t count) {
     return nested([&] {
-      std::string text = step(options.depth);
+      // Expressions speak of tokens by these names, which here hide the state's.
+      std::string text = options.opaque ? "let (mine, yours) = tokens(); " : "";
+      text += step(options.depth);
       for (std::size_t i = 1; i < count; ++i) text += "; " + step(options.depth);
       return text;
     });
@@ -352,7 +356,7 @@ class RandomContract : RandomExpressions {
     sees_state = false;
     const std::string number = std::to_string(index);
     std::string helper, opening = random.one_in(5) ? "given " + seeing_state([&] { return about_state(); }) + "; " : "";
-    if (random.one_in(8)) {
+    if (random.one_in(8) && !options.opaque) {
       const std::vector<Name> inputs = names("i", 1);
       opening += fill("h$($); ", {number, values_for(inputs, 0)});
       helper = nested([&] {
@@ -361,6 +365,34 @@ class RandomContract : RandomExpressions {
       });
     }
     return fill("$test \"test $\" { $$ }\n", {helper, number, opening, steps(1 + random.below(4))});
+  }
+
+  std::string strategy() {
+    const auto applied = [&](std::string_view form, const Type& type) {
+      return fill(form, {expression(type, 1), expression(type, 1)});
+    };
+    const std::array plain{"branch", "dnf", "outcome", "operators", "state", "boundary", "domain", "mutation"};
+    std::vector<Writer> forms(3, [&] { return random.pick(plain); });
+    forms.emplace_back([&] { return applied("order($, $)", Type::integer(0, 3)); });
+    forms.emplace_back([&] { return applied(random.one_in(2) ? "cases($, $)" : "count($, $)", Type::boolean()); });
+    return one_of(forms);
+  }
+
+  std::string plan() {
+    const Action& subject = random.pick(actions_);
+    std::string text = fill("plan $ { weight $", {subject.name, std::to_string(1 + random.below(5))});
+    sees_state = false;
+    for (const Name& input : subject.inputs) {
+      if (random.one_in(2)) text += fill("; draw $ from {$}", {input.text, expression(input.type, 0)});
+    }
+    sees_state = true;
+    return nested([&] {
+      scope.insert(scope.end(), subject.inputs.begin(), subject.inputs.end());
+      text += "; by " + strategy();
+      if (random.one_in(2))
+        text += fill("; $by $", {random.one_in(2) ? "where " + condition(1) + " " : "", strategy()});
+      return text + " }\n";
+    });
   }
 
   std::vector<Name> state_;

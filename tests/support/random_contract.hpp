@@ -9,7 +9,7 @@ namespace troth::testing {
 
 struct ContractOptions {
   bool finite = true;            ///< few states, and few values for each input, result and choice
-  bool opaque = false;           ///< if not finite: tokens too, in a contract that is to have no tests, claims or laws
+  bool opaque = false;           ///< if not finite: tokens too, in a contract that is to have no claims or laws
   std::size_t most_states = 64;  ///< of a finite contract, reachable or not
   bool internals = true;         ///< background steps, and `eventually`
   bool loops = true;             ///< `while`, `repeat`, `mu`, `nu` and `system`; some never end
@@ -18,6 +18,7 @@ struct ContractOptions {
   std::size_t tests = 3;
   std::size_t claims = 2;
   std::size_t laws = 1;
+  bool plan = false;  ///< for one action
 };
 
 /// The text of a well-typed contract, the same for one seed on every platform. Its tests and claims may be right or

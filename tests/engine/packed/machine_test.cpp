@@ -5,6 +5,7 @@
 
 #include "engine/packed/expander.hpp"
 #include "engine/packed/wiring.hpp"
+#include "support/brute_force.hpp"
 #include "support/catch.hpp"
 #include "support/loaded.hpp"
 #include "support/random_contract.hpp"
@@ -14,6 +15,9 @@ namespace troth::packed {
 namespace {
 
 using core::State;
+
+/// A random contract with unbounded state may have a loop that grows it for ever.
+constexpr Seconds patience{2};
 
 /// All that a machine says of some states, in a form that does not depend on how it got there.
 struct Account {
@@ -35,7 +39,7 @@ std::vector<Word> packed(const Layout& layout, std::span<const State> states) {
 }
 
 Account account_of(const Machine& machine, std::span<const State> states, Findings& findings) {
-  Expander expander{*machine.contract, Budget{}};
+  Expander expander{*machine.contract, Budget{}.at_most(patience)};
   const std::vector<Word> words = packed(machine.layout, states);
   const Steps& steps = expander.expand(machine, words, findings, Expander::Loops::Listed);
   Account account{.steps = {}, .flags = {}, .transitions = findings.transitions, .branches = findings.branches};
@@ -77,18 +81,15 @@ std::size_t compare(const core::Contract& contract, std::span<const State> state
 
 /// Up to a batch of the states that the variables' types allow, spread evenly.
 std::vector<State> all_states(const core::Contract& contract) {
-  std::vector<core::Type> types;
-  for (const core::Var& variable : contract.state) types.push_back(variable->type);
-  const Values rows = core::all_values(core::Type::tuple(types), 1 << 16).value();
+  const std::vector<State> rows = testing::all_rows(contract.state);
   std::vector<State> states;
-  for (std::size_t i = 0; i < rows.size(); i += rows.size() / batch + 1)
-    states.emplace_back(rows[i].items().begin(), rows[i].items().end());
+  for (std::size_t i = 0; i < rows.size(); i += rows.size() / batch + 1) states.push_back(rows[i]);
   return states;
 }
 
 /// The first states that a search finds.
 std::vector<State> near_states(const core::Contract& contract, std::size_t most) {
-  eval::Interpreter interpreter{contract, Budget{}, 256};
+  eval::Interpreter interpreter{contract, Budget{}.at_most(patience), 256};
   std::vector<State> states;
   for (const auto& outcome : interpreter.start().outcomes) states.push_back(outcome.state);
   std::set<State> seen{states.begin(), states.end()};

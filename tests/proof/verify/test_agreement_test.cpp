@@ -34,28 +34,40 @@ std::size_t offset_of(const std::string& text, std::size_t line, std::size_t col
   return offset;
 }
 
+/// Gives how many tests both engines settled.
+std::size_t compare_tests(std::uint64_t seed, const testing::ContractOptions& options) {
+  const std::string text = testing::random_contract(seed, options);
+  const testing::Loaded loaded{text};
+  const core::Contract& contract = loaded.contract();
+  std::size_t compared = 0;
+  for (const core::Test& test : contract.tests) {
+    CAPTURE(seed, test.name, text);
+    // Nearly all take milliseconds, and the few with an endless loop would take all the time that they were given.
+    const Budget budget{{.timeout = Seconds{0.25}}};
+    const auto listed =
+        outcome(contract, test, [&] { return verify::decide_by_listing(contract, test, budget, 1U << 14U); });
+    const auto solved = outcome(contract, test, [&] { return verify::decide_by_solver(contract, test, budget); });
+    if (!listed || !solved) continue;
+    CHECK(*listed == *solved);
+    ++compared;
+  }
+  return compared;
+}
+
 }  // namespace
 
 TEST_CASE("listing and the solver give random tests the same verdict", "[verdict][random]") {
   std::size_t compared = 0;
   const auto seeds = testing::seeds(60);
-  for (const std::uint64_t seed : seeds) {
-    const std::string text = testing::random_contract(seed, only_tests);
-    const testing::Loaded loaded{text};
-    const core::Contract& contract = loaded.contract();
-    for (const core::Test& test : contract.tests) {
-      CAPTURE(seed, test.name, text);
-      // Nearly all take milliseconds, and the few with an endless loop would take all the time that they were given.
-      const Budget budget{{.timeout = Seconds{0.25}}};
-      const auto listed =
-          outcome(contract, test, [&] { return verify::decide_by_listing(contract, test, budget, 1U << 14U); });
-      const auto solved = outcome(contract, test, [&] { return verify::decide_by_solver(contract, test, budget); });
-      if (!listed || !solved) continue;
-      CHECK(*listed == *solved);
-      ++compared;
-    }
-  }
+  for (const std::uint64_t seed : seeds) compared += compare_tests(seed, only_tests);
   CHECK(compared >= seeds.size());
+}
+
+TEST_CASE("they do with unbounded numbers and text too, where the runs can be listed", "[verdict][random][unbounded]") {
+  std::size_t compared = 0;
+  const auto seeds = testing::seeds(40);
+  for (const std::uint64_t seed : seeds) compared += compare_tests(seed, {.finite = false, .claims = 0, .laws = 0});
+  CHECK(2 * compared >= seeds.size());
 }
 
 TEST_CASE("a repair to a random test, typed in, is correct", "[verdict][random]") {

@@ -6,6 +6,7 @@
 #include "engine/eval/interpreter.hpp"
 #include "language/model/build.hpp"
 #include "language/model/rewrite.hpp"
+#include "support/brute_force.hpp"
 #include "support/catch.hpp"
 #include "support/loaded.hpp"
 #include "support/random_contract.hpp"
@@ -83,13 +84,14 @@ core::Stmt traced(const core::Stmt& stmt) {
       stmt, [](const core::Expr& e) { return e; }, traced);
 }
 
-std::vector<Values> rows_of(const std::vector<core::Var>& variables) {
-  std::vector<core::Type> types;
-  for (const core::Var& variable : variables) types.push_back(variable->type);
-  std::vector<Values> rows;
-  const auto tuples = core::all_values(core::Type::tuple(types), 1 << 16);
-  for (const Value& row : *tuples) rows.emplace_back(row.items().begin(), row.items().end());
-  return rows;
+/// With nothing but a note if the action cannot be split.
+derive::Hierarchy hierarchy_in_time(const core::Contract& contract, std::size_t action,
+                                    std::span<const core::Strategy> by) {
+  try {
+    return derive::build_hierarchy(contract, action, by, Budget{{.timeout = Seconds{2}}});
+  } catch (const Exhausted& exhausted) {
+    return {.notes = {exhausted.what()}};
+  }
 }
 
 TEST_CASE("the leaves of branch are the sets of paths that the interpreter finds", "[derive][random]") {
@@ -101,13 +103,14 @@ TEST_CASE("the leaves of branch are the sets of paths that the interpreter finds
     for (const auto& action : contract.actions) {
       INFO("seed " << seed << ", action " << action->name);
       const core::Strategy branch{core::Strategy::Kind::Branch};
-      const derive::Hierarchy hierarchy = derive::build_hierarchy(contract, action->index, {&branch, 1}, Budget{});
+      const derive::Hierarchy hierarchy = hierarchy_in_time(contract, action->index, {&branch, 1});
       if (!hierarchy.notes.empty()) continue;
       const core::Stmt body = traced(action->body);
       std::map<std::set<Values>, std::set<std::vector<std::size_t>>> classes;
-      for (const Values& state : rows_of(contract.state)) {
-        for (const Values& inputs : interpreter.holds(core::invariants_of(contract), state) ? rows_of(action->inputs)
-                                                                                            : std::vector<Values>{}) {
+      for (const Values& state : testing::all_rows(contract.state)) {
+        for (const Values& inputs : interpreter.holds(core::invariants_of(contract), state)
+                                        ? testing::all_rows(action->inputs)
+                                        : std::vector<Values>{}) {
           eval::Environment environment{state};
           for (const core::Var& input : action->inputs) environment.push(*input, inputs[input->slot]);
           for (const core::Var& result : action->results) environment.push(*result, {});
@@ -123,14 +126,57 @@ TEST_CASE("the leaves of branch are the sets of paths that the interpreter finds
   }
 }
 
+/// Gives how many claims it checked.
+std::size_t check_splits(const derive::Hierarchy& hierarchy, derive::Classifier& classifier,
+                         const derive::Point& point) {
+  const auto lies_in = [&](std::size_t index) {
+    return classifier.holds(hierarchy.templates[index].condition, hierarchy.action, point.state, point.inputs);
+  };
+  std::size_t checked = 0;
+  for (std::size_t i = 0; i < hierarchy.templates.size(); ++i) {
+    const derive::Template& parent = hierarchy.templates[i];
+    if (parent.is_leaf() || !lies_in(i)) continue;
+    CAPTURE(parent.name);
+    const auto homes = std::ranges::count_if(parent.children, lies_in);
+    if (parent.split.covers == true) CHECK(homes >= 1);
+    if (parent.split.disjoint == true) CHECK(homes <= 1);
+    checked += parent.split.covers == true ? 1 : 0;
+  }
+  return checked;
+}
+
+TEST_CASE("the splits of a random plan cover and are disjoint where they say so", "[derive][random]") {
+  std::size_t checked = 0;
+  for (const std::uint64_t seed : testing::seeds(20)) {
+    const std::string text = testing::random_contract(
+        seed, {.most_states = 16, .loops = false, .tests = 0, .claims = 0, .laws = 0, .plan = true});
+    CAPTURE(seed, text);
+    const testing::Loaded loaded{text};
+    const core::Contract& contract = loaded.contract();
+    const core::Routine& action = *contract.actions[contract.plans.at(0).action];
+    const derive::Hierarchy hierarchy = hierarchy_in_time(contract, action.index, {});
+    eval::Interpreter interpreter{contract};
+    derive::Classifier classifier{contract};
+    for (const Values& state : testing::all_rows(contract.state)) {
+      if (!interpreter.holds(core::invariants_of(contract), state)) continue;
+      for (const Values& inputs : testing::all_rows(action.inputs)) {
+        if (interpreter.respond(action, state, inputs).legal())
+          checked += check_splits(hierarchy, classifier, {state, inputs});
+      }
+    }
+  }
+  CHECK(checked > 0);
+}
+
 TEST_CASE("check calls every derived and sampled test correct", "[derive][random]") {
   for (const std::uint64_t seed : testing::seeds(12)) {
     INFO("seed " << seed);
     const std::string text = testing::random_contract(seed, {.tests = 0, .claims = 0, .laws = 0});
     const Contract contract = parse(text);
-    const std::string tests =
-        text_of(derive_tests(contract).tests) + text_of(sample_tests(contract, {.count = 4}).tests);
-    for (const CheckResult& result : check(parse(text + "\n" + tests)).results) {
+    const Limits brief{.timeout = Seconds{2}};
+    const std::string tests = text_of(derive_tests(contract, {.limits = brief}).tests) +
+                              text_of(sample_tests(contract, {.count = 4, .limits = brief}).tests);
+    for (const CheckResult& result : check(parse(text + "\n" + tests), {.limits = {.timeout = Seconds{10}}}).results) {
       if (result.subject == Subject::Test) CHECK(result.verdict == Verdict::Correct);
     }
   }

@@ -1,4 +1,6 @@
 // Every verdict on small random contracts, against the definitions spelled out one run at a time.
+#include "support/brute_force.hpp"
+
 #include <algorithm>
 #include <map>
 #include <set>
@@ -21,15 +23,7 @@ namespace troth::mutation {
 namespace {
 
 using core::State;
-
-std::vector<Values> all_rows(std::span<const core::Var> variables) {
-  std::vector<core::Type> types;
-  for (const core::Var& variable : variables) types.push_back(variable->type);
-  std::vector<Values> rows;
-  const Values tuples = all_values(core::Type::tuple(types), 1 << 16).value();
-  for (const Value& tuple : tuples) rows.emplace_back(tuple.items().begin(), tuple.items().end());
-  return rows;
-}
+using testing::all_rows;
 
 States first_states(eval::Interpreter& side) {
   States states;
@@ -37,35 +31,61 @@ States first_states(eval::Interpreter& side) {
   return side.settle(states);
 }
 
+/// A contract as a table from a set of states and a call to the set of states after each answer.
+class Table {
+ public:
+  /// Nothing unless the call is enabled in all the states.
+  using Entry = std::optional<std::map<Values, States>>;
+
+  explicit Table(const core::Contract& contract) : interpreter_{contract} {
+    for (const auto& action : contract.actions) {
+      for (const Values& inputs : all_rows(action->inputs)) calls_.push_back({action->index, inputs});
+    }
+  }
+
+  States start() { return first_states(interpreter_); }
+  /// An entry for each call.
+  const std::vector<Entry>& row(const States& states) {
+    const auto [known, is_new] = rows_.try_emplace(states);
+    if (is_new) {
+      for (const core::Call& call : calls_) known->second.push_back(entry(states, call));
+    }
+    return known->second;
+  }
+
+ private:
+  Entry entry(const States& states, const core::Call& call) {
+    std::map<Values, States> next;
+    for (const State& state : states) {
+      const eval::Response response = interpreter_.respond(call, state);
+      if (!response.enabled()) return {};
+      for (const eval::Outcome& outcome : response.outcomes) next[outcome.results].push_back(outcome.state);
+    }
+    for (auto& [results, after] : next) after = interpreter_.settle(std::move(after));
+    return next;
+  }
+
+  eval::Interpreter interpreter_;
+  std::vector<core::Call> calls_;
+  std::map<States, std::vector<Entry>> rows_;
+};
+
 /// The fewest calls that expose the system, if any do.
-std::optional<std::size_t> exposing_length(const core::Contract& contract, const core::Contract& faulty) {
-  eval::Interpreter promise{contract};
-  eval::Interpreter system{faulty};
-  std::set<std::pair<State, States>> seen;
-  std::vector<std::pair<State, States>> level;
-  for (const State& state : first_states(system)) level.emplace_back(state, first_states(promise));
+std::optional<std::size_t> exposing_length(Table& promise, const core::Contract& faulty) {
+  Table system{faulty};
+  using Pair = std::pair<States, States>;
+  std::vector<Pair> level{{promise.start(), system.start()}};
+  std::set<Pair> seen;
   for (std::size_t length = 1; !level.empty(); ++length) {
-    for (const auto& [state, belief] : std::exchange(level, {})) {
-      for (const auto& action : contract.actions) {
-        for (const Values& inputs : all_rows(action->inputs)) {
-          const core::Call call{action->index, inputs};
-          if (!std::ranges::all_of(belief, [&](const State& s) { return promise.respond(call, s).enabled(); }))
-            continue;
-          const eval::Response response = system.respond(call, state);
-          if (!response.enabled()) return length;
-          std::map<Values, States> allowed;
-          for (const State& s : belief) {
-            for (const eval::Outcome& outcome : promise.respond(call, s).outcomes)
-              allowed[outcome.results].push_back(outcome.state);
-          }
-          for (auto& [results, states] : allowed) states = promise.settle(std::move(states));
-          for (const eval::Outcome& outcome : response.outcomes) {
-            if (!allowed.contains(outcome.results)) return length;
-            const States& next = allowed[outcome.results];
-            for (const State& after : system.settle({outcome.state})) {
-              if (seen.emplace(after, next).second) level.emplace_back(after, next);
-            }
-          }
+    for (const auto& [promised, held] : std::exchange(level, {})) {
+      const std::vector<Table::Entry>& allowed = promise.row(promised);
+      const std::vector<Table::Entry>& given = system.row(held);
+      for (std::size_t call = 0; call < allowed.size(); ++call) {
+        if (!allowed[call]) continue;
+        if (!given[call]) return length;
+        for (const auto& [results, after] : *given[call]) {
+          if (!allowed[call]->contains(results)) return length;
+          if (const Pair next{allowed[call]->at(results), after}; seen.insert(next).second) level.push_back(next);
         }
       }
     }
@@ -134,6 +154,7 @@ TEST_CASE("Every verdict equals brute force", "[mutate][random]") {
     const Panel panel{contract, contract.tests, Budget{}};
     if (!std::ranges::all_of(panel.tests, is_plain)) continue;
     const std::vector<derive::Mutant> mutants = all_mutants(contract, {});
+    Table promise{contract};
     const MutationReport report = mutate(loaded.handle());
     for (std::size_t i = 0; i < mutants.size(); ++i) {
       const MutantResult& result = report.mutants[i];
@@ -145,7 +166,7 @@ TEST_CASE("Every verdict equals brute force", "[mutate][random]") {
         const Chances chances = every_run(faulty, test);
         if (chances.can_fail) expected = std::min(expected, chances.can_pass ? Fate::Maybe : Fate::Killed);
       }
-      const auto length = expected == Fate::Equivalent ? exposing_length(contract, faulty) : std::nullopt;
+      const auto length = expected == Fate::Equivalent ? exposing_length(promise, faulty) : std::nullopt;
       if (length) expected = Fate::Survived;
       REQUIRE(name(result.verdict) == name(expected));
       if (result.scenario) CHECK(result.scenario->steps.size() == length);
@@ -176,11 +197,12 @@ TEST_CASE("The solver's engines agree with brute force", "[mutate][random]") {
     const Examiner examiner{contract, budget};
     const Panel panel{contract, contract.tests, budget};
     const std::vector<derive::Mutant> mutants = all_mutants(contract, {});
+    Table promise{contract};
     for (std::size_t i = seed % stride; i < mutants.size(); i += stride) {
       CAPTURE(seed, text, mutants[i].line(), mutants[i].change());
       const core::Contract faulty = mutated(contract, mutants[i]);
       const Pairing pairing{contract, faulty};
-      const auto length = exposing_length(contract, faulty);
+      const auto length = exposing_length(promise, faulty);
       const Coupling loose = loose_coupling(pairing, examiner.facts(), {}, budget);
       if (length) CHECK_FALSE(simulate(pairing, loose, Weakening::AsNeeded, budget));
 
