@@ -108,3 +108,20 @@ def test_wp_of_a_loop_over_a_small_set_is_exact(troth):
     found = troth.json('wp', 'c.troth', '{ n := 0; drain() }', 'n == 3')['precondition']
     troth.write('d.troth', f'import "c.troth"\nclaim "same": {{ require {found} }} equals {{ require s == {{1, 2}} }}\n')
     assert troth.json('check', 'd.troth')['results'][0]['verdict'] == 'holds'
+
+
+@pytest.mark.parametrize('condition, verdict', [
+    ('forall n in [x for x in xs if x > 2]: n > 2', 'holds'),
+    ('len([x for x in xs if x > 2]) <= len(xs)', 'holds'),
+    ('forall i in 0..len(xs) - 1: [x + 1 for x in xs][i] > xs[i]', 'holds'),
+    ('len([0 for i in 1..len(xs)]) == len(xs)', 'holds'),
+    ('xs != [] => forall x in xs: min(xs) <= x <= max(xs)', 'holds'),
+    ('ids != {} => max(ids) + 1 not in ids', 'holds'),
+    ('len([x for x in xs if x > 2]) < 9', 'bounded'),
+    ('len(ids) > 9 => min(ids) == max(ids)', 'bounded'),
+    ('len({n for n in nat if n > 0}) == 0', 'unknown'),
+    ('len(ids) > 9 => max({n for n in nat if n > len(ids)}) == 0', 'bounded'),
+])
+def test_what_is_proved_for_all_sizes(troth, condition, verdict):
+    file = troth.write('sizes.troth', f'var xs: seq<int>\nvar ids: set<int>\nclaim "c": {{ skip }} establishes {condition}')
+    assert troth.json('check', file, '--timeout', '5')['results'][0]['verdict'] == verdict

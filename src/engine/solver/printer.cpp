@@ -200,7 +200,7 @@ std::string Printer::formula(Term term) {
 
 std::string Printer::operand(Term term) {
   if (term.is_constant()) return spell_constant(term);
-  return term->form == Form::Atom ? name(term) : fmt::format("t{}", term->id);
+  return term->operands.empty() ? name(term) : fmt::format("t{}", term->id);
 }
 
 std::string Printer::as_plain(Term term) {
@@ -288,7 +288,7 @@ std::string Printer::spell_plain(Term term) {
   }
   std::vector<std::string> x;
   for (Term part : term->operands) x.push_back(as_plain(part));
-  if (term->form == Form::Apply) return x.empty() ? name(term) : fmt::format("({} {})", name(term), fmt::join(x, " "));
+  if (term->form == Form::Apply) return fmt::format("({} {})", name(term), fmt::join(x, " "));
   if (term->form == Form::StartsWith || term->form == Form::EndsWith) std::swap(x[0], x[1]);
   // SMT-LIB's division is Euclidean, which rounds down only for a positive divisor.
   if ((term->form == Form::FloorDiv || term->form == Form::FloorMod) && !term->operands[1].interval().positive()) {
