@@ -136,3 +136,35 @@ def test_a_limit_is_found_among_many_actions(troth):
                        }}\n''' for i in range(30))
     file = troth.write('fees.troth', 'var balance: nat = 0\naction deposit(n: nat) { balance := balance + n }\n' + fees)
     assert {mutant['verdict'] for mutant in troth.json('mutate', file, '--action', 'pay_29')['mutants']} == {'survived'}
+
+
+def test_a_fault_among_thousands_of_states_has_its_shortest_scenario(troth):
+    text = (troth.root / 'contracts/games/hanoi.troth').read_text().replace('DISCS = 12', 'DISCS = 10')
+    found = mutants(troth, text)
+    assert {m['verdict'] for m in found.values()} == {'survived', 'equivalent'}
+    # An empty peg refuses the largest disc, which is free after 2^9 - 1 moves.
+    assert (len(found['1 -> 0']['scenario']), found['1 -> 0']['shortest']) == (512, True)
+
+
+def test_a_narrower_choice_is_equivalent_for_seqs_of_any_length(troth):
+    found = mutants(troth, '''
+        var sizes: seq<int> = []
+        action add(size: int) { sizes := sizes + [size] }
+        action advise() -> (n: nat) {
+          let large = [size for size in sizes if size > 9]
+          if large == [] { return 0 }
+          demon n where n <= large[0] - 5
+        }''', '--action', 'advise')
+    assert found['5 -> 6']['verdict'] == 'equivalent'
+    assert found['5 -> 4']['verdict'] == 'survived'
+
+
+def test_a_looser_require_is_equivalent_before_a_range_of_any_width(troth):
+    found = mutants(troth, '''
+        var data: seq<int> = []
+        action pad(to: nat, step: int) -> (n: nat) {
+          require step <= 4
+          data := data + [step for i in len(data)..to]
+          n := len(data)
+        }''')
+    assert found['4 -> 5']['verdict'] == 'equivalent'

@@ -9,6 +9,7 @@
 
 #include "base/text.hpp"
 #include "language/model/build.hpp"
+#include "testing/mutate/approach.hpp"
 #include "testing/mutate/couplings.hpp"
 #include "testing/mutate/focus.hpp"
 #include "testing/mutate/killer.hpp"
@@ -20,15 +21,17 @@ namespace {
 
 constexpr Effort glance{.work = 3'000, .listed = 128};
 constexpr Effort look{.work = 30'000, .listed = 128};
-constexpr Effort roam{.work = 60'000, .listed = 32, .roaming = true};
-constexpr Effort range{.work = 400'000, .listed = 32, .roaming = true};
-constexpr Effort dive{.work = 400'000, .listed = 32, .roaming = true, .repeating = true};
+constexpr Effort roam{.work = 60'000, .listed = 32, .order = Effort::Order::Roaming};
+constexpr Effort wander{.work = 100'000, .listed = 32, .order = Effort::Order::Wandering};
+constexpr Effort range{.work = 400'000, .listed = 32, .order = Effort::Order::Roaming};
+constexpr Effort dive{.work = 400'000, .listed = 32, .order = Effort::Order::Repeating};
 constexpr Effort sweep{.work = 4'000'000, .listed = 1 << 14};
 constexpr std::size_t most_states = 1024;
 constexpr std::size_t most_tidied = 12;
 constexpr std::size_t few_calls = 4;
 constexpr std::size_t many_calls = 12;
 constexpr Seconds time_for_an_engine{5};
+constexpr Seconds a_moment{1};
 
 /// The work on one pairing. Each engine says whether it has settled the question.
 class Examination {
@@ -37,21 +40,28 @@ class Examination {
       : examiner_{examiner}, pairing_{pairing}, budget_{budget} {}
 
   Distinction run() && {
-    const bool settled =
-        search(glance) || lockstep(examiner_.stated_facts()) || focus() || search(listable_ ? look : roam) ||
-        lockstep(examiner_.facts()) || (!listable_ && search(range)) || simulation() || (listable_ && search(sweep)) ||
-        unroll(few_calls) || search(dive) || unroll(many_calls) || (!swept_ && search(sweep)) || forge();
-    if (!settled) explain();
+    if (!cheaply() && !at_length()) explain();
     if (found_.exposure && !found_.exposure->shortest) shorten();
     return std::move(found_);
   }
 
  private:
+  bool cheaply() {
+    return search(glance) || lockstep(examiner_.stated_facts(), a_moment) || focus() ||
+           search(listable_ ? look : roam) || lockstep(examiner_.facts());
+  }
+
+  bool at_length() {
+    const bool settled =
+        listable_ ? simulation() || nearest_stray() || search(sweep) : search(wander) || search(range) || simulation();
+    return settled || unroll(few_calls) || search(dive) || unroll(many_calls) || (!swept_ && search(sweep)) || forge();
+  }
+
   template <class Engine>
-  bool attempt(const Engine& engine) {
+  bool attempt(const Engine& engine, Seconds time = time_for_an_engine) {
     try {
       budget_.check();
-      engine(budget_.by_default(time_for_an_engine).at_most(std::max(budget_.remaining() / 3, time_for_an_engine)));
+      engine(budget_.by_default(time).at_most(std::max(budget_.remaining() / 3, time)));
     } catch (const Exhausted& exhausted) {
       found_.reason = exhausted.what();
     }
@@ -72,7 +82,7 @@ class Examination {
           search_product(pairing_, examiner_.samples(), examiner_.states(), effort, confirm(budget), budget);
       found_.exposure = std::move(product.exposure);
       found_.refines = !found_.exposure && product.exact && product.complete;
-      if (!effort.roaming) listable_ = product.exact;
+      if (effort.order == Effort::Order::Nearest) listable_ = product.exact;
       if (product.visited.size() > visited_.size()) visited_ = std::move(product.visited);
     });
   }
@@ -92,11 +102,11 @@ class Examination {
   }
 
   /// The states stay equal, as they do where a mutant only narrows a choice or weakens a `require`.
-  bool lockstep(const core::Expr& facts) {
-    return pairing_.keeps_fair_steps() && attempt([&](const Budget& budget) {
-             const Coupling equal{facts, namesakes(pairing_)};
-             found_.refines = simulate(pairing_, equal, Weakening::Never, budget).has_value();
-           });
+  bool lockstep(const core::Expr& facts, Seconds time = time_for_an_engine) {
+    const auto prove = [&](const Budget& budget) {
+      found_.refines = simulate(pairing_, {facts, namesakes(pairing_)}, Weakening::Never, budget).has_value();
+    };
+    return pairing_.keeps_fair_steps() && attempt(prove, time);
   }
 
   bool simulation() {
@@ -106,14 +116,19 @@ class Examination {
            });
   }
 
-  bool unroll(std::size_t calls) {
-    return attempt([&](const Budget& budget) {
+  bool nearest_stray() {
+    return attempt([&](const Budget& budget) { found_.exposure = approach(pairing_, confirm(budget), budget); });
+  }
+
+  bool unroll(std::size_t calls, Seconds time = time_for_an_engine) {
+    const auto deepen = [&](const Budget& budget) {
       if (!unrolling_) unrolling_.emplace(pairing_, budget);
       if (auto exposure = unrolling_->search(calls, confirm(budget), budget)) {
         found_.exposure = std::move(exposure);
         tidy(budget);
       }
-    });
+    };
+    return attempt(deepen, time);
   }
 
   bool forge() {
@@ -127,7 +142,7 @@ class Examination {
   void shorten() {
     attempt([&](const Budget& budget) { found_.exposure = shrunk(*found_.exposure, confirm(budget)); });
     const std::size_t fewer = found_.exposure->exchanges.size() - 1;
-    if (fewer > 0) unroll(std::min(fewer, few_calls));
+    if (fewer > 0) unroll(std::min(fewer, few_calls), a_moment);
     const bool cleared = unrolling_ && unrolling_->cleared() >= fewer;
     if (fewer == 0 || cleared) found_.exposure->shortest = true;
   }
@@ -180,7 +195,7 @@ const States& Examiner::states() const {
   std::call_once(explored_, [&] {
     std::unordered_set<core::State, HashValues> seen;
     try {
-      for (const Effort& effort : {glance, roam, Effort{look.work, dive.listed, true, true}}) {
+      for (const Effort& effort : {glance, roam, Effort{look.work, dive.listed, dive.order}}) {
         const Confirm never = [](const Exposure&) { return false; };
         const Budget budget = budget_.at_most(time_for_an_engine);
         for (const Beliefs& beliefs :

@@ -8,6 +8,7 @@
 #include <unordered_set>
 #include <utility>
 
+#include "base/random.hpp"
 #include "testing/derive/inputs/parts.hpp"
 #include "testing/mutate/outline.hpp"
 
@@ -15,6 +16,7 @@ namespace troth::mutation {
 namespace {
 
 using core::Sort;
+using Order = Effort::Order;
 using Symptom = Exposure::Symptom;
 
 constexpr std::size_t most_visited = 512;
@@ -23,6 +25,8 @@ constexpr std::size_t most_false_alarms = 16;
 constexpr std::size_t most_nearby = 12;
 constexpr std::size_t most_repeated = 8;
 constexpr std::size_t short_repeat = 64;
+constexpr std::size_t most_tries = 8;
+constexpr std::size_t walk_length = 96;
 
 struct Node {
   Beliefs beliefs;
@@ -55,12 +59,13 @@ class Search {
         sampled_(pairing.promise.actions.size()),
         fair_{std::ranges::any_of(pairing.promise.internals, &core::Routine::fair)},
         keeps_fair_steps_{pairing.keeps_fair_steps()} {
-    if (effort.roaming) outline_.emplace(pairing.promise, known);
+    if (effort.order == Order::Roaming || effort.order == Order::Repeating) outline_.emplace(pairing.promise, known);
   }
 
   Product run() {
     try {
       enqueue(nodes_.emplace_back(Node{{promise_.start(), system_.start()}}));
+      if (effort_.order == Order::Wandering) wander();
       while (!queue_.empty() && !done()) {
         budget_.check();
         const Node& node = *order_[queue_.top().back()];
@@ -72,7 +77,7 @@ class Search {
       product_.exact = false;
     }
     product_.exact = product_.exact && promise_.exact() && system_.exact();
-    if (product_.exposure) product_.exposure->shortest = product_.exact && !effort_.roaming;
+    if (product_.exposure) product_.exposure->shortest = product_.exact && effort_.order == Order::Nearest;
     return std::move(product_);
   }
 
@@ -138,7 +143,7 @@ class Search {
         const core::Call call{action, std::move(row)};
         std::vector<Node> children = step(node, call);
         if (done()) return;
-        if (effort_.repeating && !children.empty() && tried++ < most_repeated) {
+        if (effort_.order == Order::Repeating && !children.empty() && tried++ < most_repeated) {
           repeat(children.front(), !sampled_[action] || node.moves == 0);
         }
         for (Node& child : children) {
@@ -165,6 +170,33 @@ class Search {
     }
   }
 
+  /// Swarm testing: to leave some actions out of a walk lets the others pile up their effects.
+  void wander() {
+    Random random{0};
+    for (std::size_t walks = 0; !done() && walks < effort_.work / walk_length; ++walks) {
+      budget_.check();
+      std::vector<std::size_t> actions;
+      for (std::size_t action = 0; action < sampled_.size(); ++action) {
+        const bool wanted = !pairing_.shares(action) || !random.one_in(3);
+        if (wanted && pairing_.may_call(action)) actions.push_back(action);
+      }
+      for (std::size_t i = 0; i < walk_length && !done() && !actions.empty(); ++i) {
+        const Node& node = nodes_.back();
+        if (node.beliefs.promise.empty()) break;
+        const std::size_t action = random.pick(actions);
+        const std::vector<Values> rows = inputs(node, action);
+        std::vector<Node> children;
+        for (std::size_t tries = 0; tries < std::min(rows.size(), most_tries) && children.empty(); ++tries) {
+          children = step(node, {action, random.pick(rows)});
+        }
+        if (!children.empty()) nodes_.push_back(std::move(children[random.below(children.size())]));
+      }
+      nodes_.resize(1);
+    }
+    queue_ = {};
+    product_.exact = false;
+  }
+
   std::vector<Node> step(const Node& node, const core::Call& call) {
     Replies allowed = promise_.call(node.beliefs.promise, call);
     if (allowed.crashes) return {};
@@ -175,16 +207,25 @@ class Search {
 
     std::vector<Node> children;
     for (auto& [results, states] : given.next) {
-      const auto match = allowed.next.find(results);
-      if (match == allowed.next.end()) {
+      States& explained = allowed.next[results];
+      if (explained.empty() && !promise_.exact()) explained = beyond_samples(node, {call, results});
+      if (explained.empty()) {
         suspect(node, {call, results}, Symptom::Answer);
         continue;
       }
       children.push_back(
-          {{std::move(match->second), std::move(states)}, node.tokens, &node, {call, results}, node.moves + 1});
+          {{std::move(explained), std::move(states)}, node.tokens, &node, {call, results}, node.moves + 1});
       if (!promise_.exact()) note_tokens(children.back());
     }
     return children;
+  }
+
+  States beyond_samples(const Node& node, const core::Exchange& exchange) {
+    try {
+      return promise_.after(node.beliefs.promise, exchange);
+    } catch (const eval::Unlisted&) {
+      return {};  // then a replay has to tell
+    }
   }
 
   void note_tokens(Node& node) const {

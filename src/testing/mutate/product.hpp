@@ -18,10 +18,16 @@ struct Beliefs {
 };
 
 struct Effort {
-  std::size_t work;        ///< as `Stepper` counts it
-  std::size_t listed;      ///< the most inputs or choices to list; any more are sampled
-  bool roaming = false;    ///< go on first from states unlike those so far, rather than from the nearest
-  bool repeating = false;  ///< head for what lies deep: a move may repeat its call until a counter meets a constant
+  enum class Order {
+    Nearest,    ///< breadth first
+    Roaming,    ///< go on first from states unlike those so far
+    Repeating,  ///< the same, and a move may repeat its call until a counter meets a constant
+    Wandering,  ///< random walks, each with some of the actions
+  };
+
+  std::size_t work;    ///< as `Stepper` counts it
+  std::size_t listed;  ///< the most inputs or choices to list; any more are sampled
+  Order order = Order::Nearest;
 };
 
 struct Product {

@@ -26,6 +26,7 @@ struct Obligation {
   Term crash;  // or the formula stops short, which no proof may pass over
   Term moves;
   std::vector<Reply> replies{};
+  Term cut{};  // on either side
 
   /// That the promise cannot follow so as to keep these claims.
   Term broken(std::span<const std::size_t> claims) const {
@@ -86,7 +87,7 @@ class Proof {
   }
 
   bool holds_for(std::size_t action) { return !counterexample(call(action), false, Weakening::Never); }
-  bool bounded() const { return !session_.precision().proving && session_.bound(); }
+  bool bounded() const { return !session_.precision().proving && (session_.bound() || passed_over_); }
 
   Coupling remaining() const {
     Coupling rest{coupling_.facts, std::vector<core::Expr>(system_.size())};
@@ -123,6 +124,7 @@ class Proof {
   /// `mirrored` says that the two runs are one, so that the promise needs no choice of its own.
   void follow(Obligation& obligation, const Execution& promise, const Execution& system, bool mirrored,
               Term legal = Term::truth(true)) {
+    obligation.cut |= system.cut || (mirrored ? Term{} : exists(promise.choices, promise.cut));
     if (promise.allowed.is_false() || system.allowed.is_false() || (promise.summarised && !mirrored)) return;
     obligation.replies.push_back({mirrored ? solver::Atoms{} : promise.choices,
                                   legal && promise.allowed && equal(promise.results, system.results),
@@ -212,7 +214,11 @@ class Proof {
     const Term context = initial ? Term::truth(true) : known_ && all_of(assumed);
     const auto ask = [&](Term broken) { return session_.check({context, obligation.premise, broken}); };
 
-    const solver::Answer answer = ask(obligation.broken(live_));
+    solver::Answer answer = ask(obligation.broken(live_));
+    if (answer.sat() && answer.model.holds(obligation.cut)) {
+      passed_over_ = true;
+      answer = ask(!obligation.cut && obligation.broken(live_));
+    }
     if (answer.unsat()) return {};
     session_.budget().check();
     // A proving session gives no models, so there each claim is asked after in turn.
@@ -234,6 +240,7 @@ class Proof {
   Term known_;
   std::vector<std::size_t> live_;  // the claims that stand: an image by its slot, a link by its index after those
   std::vector<Term> assumed_;
+  bool passed_over_ = false;  // runs that a formula stops short of, which are left to a proving session
 };
 
 }  // namespace

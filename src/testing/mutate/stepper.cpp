@@ -4,6 +4,8 @@
 #include <map>
 #include <utility>
 
+#include "base/graph.hpp"
+
 namespace troth::mutation {
 
 std::size_t hash_of(const States& states) {
@@ -62,6 +64,16 @@ Replies Stepper::call(const States& states, const core::Call& call) {
   return replies;
 }
 
+States Stepper::after(const States& states, const core::Exchange& exchange) {
+  States next;
+  for (const core::State& state : states) {
+    for (eval::Outcome& outcome : interpreter_.respond(exchange.call, state, exchange.results).outcomes) {
+      next.push_back(std::move(outcome.state));
+    }
+  }
+  return interpreter_.settle(std::move(next));
+}
+
 States Stepper::at_rest(States states) {
   std::erase_if(states, [&](const core::State& state) {
     return std::ranges::any_of(interpreter_.contract().internals, [&](const auto& internal) {
@@ -73,26 +85,17 @@ States Stepper::at_rest(States states) {
 }
 
 bool Stepper::can_circle(const States& states) {
-  // States that nothing leads to are peeled off, which leaves some only if there is a cycle.
-  std::map<core::State, States> successors;
-  std::map<core::State, std::size_t> ways_in;
-  for (const core::State& state : states) {
+  std::vector<Arc> arcs;
+  for (std::size_t from = 0; from < states.size(); ++from) {
     for (const auto& internal : interpreter_.contract().internals) {
-      for (const core::State& next : interpreter_.successors(*internal, state)) {
-        if (next == state) continue;
-        successors[state].push_back(next);
-        ++ways_in[next];
+      for (const core::State& next : interpreter_.successors(*internal, states[from])) {
+        arcs.emplace_back(from, std::ranges::lower_bound(states, next) - states.begin());
       }
     }
   }
-  States peeled = states;
-  std::erase_if(peeled, [&](const core::State& state) { return ways_in.contains(state); });
-  for (std::size_t i = 0; i < peeled.size(); ++i) {
-    for (const core::State& next : successors[peeled[i]]) {
-      if (--ways_in[next] == 0) peeled.push_back(next);
-    }
-  }
-  return peeled.size() < states.size();
+  const std::vector<std::size_t> component = components_of(states.size(), arcs);
+  return std::ranges::any_of(
+      arcs, [&](const Arc& arc) { return arc.first != arc.second && component[arc.first] == component[arc.second]; });
 }
 
 }  // namespace troth::mutation

@@ -30,6 +30,8 @@ class Stepper {
 
   States start();
   Replies call(const States& states, const core::Call& call);
+  /// The states after one given answer, which need not be among the samples.
+  States after(const States& states, const core::Exchange& exchange);
   /// Those of the states in which no fair step is left to take.
   States at_rest(States states);
   /// Whether internal steps can go round for ever among these states, which they do not leave.

@@ -220,15 +220,18 @@ std::vector<Case> domain_points(std::span<const Border> borders, const Condition
   return points;
 }
 
+Expr strays(const Summary& summary, const Summary& other, const core::Contract& contract) {
+  const Expr stuck = core::negation(other.for_some_choice(core::disjunction(other.allowed, other.cut)));
+  const Expr astray = other.can(core::negation(can_match(summary, other, contract)));
+  return core::disjunction(
+      core::negation(other.legal()),
+      core::disjunction(stuck, conjunction(core::negation(other.for_some_choice(other.cut)), astray)));
+}
+
 std::vector<Case> mutation_points(const core::Routine& action, const Summary& summary, Space& space) {
   std::vector<Case> points;
   for (const Mutant& mutant : mutants_of(space.contract(), action.index)) {
-    const Summary other = summarise(*mutant.action, space);
-    const Expr stuck = core::negation(other.for_some_choice(core::disjunction(other.allowed, other.cut)));
-    const Expr astray = other.can(core::negation(can_match(summary, other, space.contract())));
-    const Expr differs = core::disjunction(
-        core::negation(other.legal()),
-        core::disjunction(stuck, conjunction(core::negation(other.for_some_choice(other.cut)), astray)));
+    const Expr differs = strays(summary, summarise(*mutant.action, space), space.contract());
     // A changed `def` dies with its mutant, so no condition may call one.
     const std::function<Expr(const Expr&)> unfolded = [&](const Expr& expr) -> Expr {
       const bool changed = std::ranges::count(mutant.functions, expr->function, [](auto& f) { return f.get(); }) > 0;

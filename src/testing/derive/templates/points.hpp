@@ -24,7 +24,9 @@ std::vector<Case> edge_points(const core::Routine& action, std::span<const Numbe
 std::vector<Case> value_points(const core::Routine& action);
 /// For each border, ON points as far apart as they can be and an OFF point between them, as White and Cohen place them.
 std::vector<Case> domain_points(std::span<const Border> borders, const Conditions& within, Space& space);
-/// For each mutant, where it can abort, have no answer, or end in a way that the action cannot.
+/// Where a mutant, summarised in `other`, can abort, have no answer, or end in a way that the action cannot.
+core::Expr strays(const Summary& summary, const Summary& other, const core::Contract& contract);
+/// For each mutant, where it strays.
 std::vector<Case> mutation_points(const core::Routine& action, const Summary& summary, Space& space);
 
 }  // namespace troth::derive
