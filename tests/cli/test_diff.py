@@ -89,3 +89,9 @@ def test_a_test_that_no_longer_fits_does_not_hide_the_others(troth):
     troth.write('more.troth', 'import "old.troth"\ntest "ids" { fresh() }\ntest "one" { add(1) -> Ok }')
     new = OLD.replace('action fresh()', 'action issue()').replace('n: 1..', 'n: 2..')
     assert {t['name']: t['new'] for t in diff(troth, new, '--tests', 'more.troth')['tests']} == {'ids': 'invalid', 'one': 'illegal'}
+
+
+def test_an_answer_that_needs_a_long_seq_is_an_answer(troth):
+    old = troth.write('old.troth', 'action make() { var xs: seq<bool> }')
+    new = troth.write('new.troth', 'action make() { var xs: seq<bool>; assume len(xs) > 9 }')
+    assert troth.json('diff', old, new)['actions'][0]['verdict'] != 'breaking'

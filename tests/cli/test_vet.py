@@ -23,6 +23,7 @@ fair internal copy() { require replica != primary; replica := primary }
 action write(value: 0..2) { primary := value }
 action read() -> (value: 0..2) { return replica }
 '''
+LONG = 'var xs: seq<bool>\n'
 TWO_JOBS = "call('submit', job=1); call('submit', job=2); "
 
 
@@ -39,6 +40,8 @@ def vet(troth, body, contract=None, *options):
     ("call('submit', job=10)", None, 'illegal'),
     ('pass', None, 'vacuous'),
     (TWO_JOBS + "mark = pathlib.Path('mark'); first = not mark.exists(); mark.touch(); sys.exit(first)", None, 'flaky'),
+    ("assert call('roll')", LONG + 'action roll() -> (ok: bool) { ok := len(xs) != 400 }', 'bounded'),
+    ("call('roll')", LONG + 'action roll() { require len(xs) != 400 }', 'bounded'),
     ("assert call('create') != call('create')", IDS, 'bounded'),
     ("assert [call('create'), call('create')] == [1, 2]", IDS, 'overspecified'),
     ("call('write', value=1); assert call('read') == 1", REPLICA, 'overspecified'),

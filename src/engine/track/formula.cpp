@@ -63,17 +63,34 @@ void Formula::defer(const core::Exchange& exchange, const std::vector<core::Stat
   rebuild(sized(first_size));
 }
 
-bool Formula::is_surely_forbidden(const core::Exchange& exchange) const {
+bool Formula::rules_out(const std::function<Term(Formula&)>& build) const {
   try {
     Formula wider = *this;
     wider.budget_ = budget_.at_most(time_for_a_proof);
     wider.rebuild({.proving = true});
     wider.catch_up();
-    const Execution execution = wider.execute(exchange.call);
-    return wider.complete_ && !wider.find(wider.answered(execution, exchange) || execution.cut);
+    return wider.complete_ && !wider.find(build(wider));
   } catch (const Exhausted&) {
     return false;
   }
+}
+
+void Formula::widen() {
+  const std::size_t size = session_->precision().size;
+  if (forgetful_)
+    throw Exhausted{"no state that was kept explains the answer, but the unknown start allows too many to keep"};
+  if (size >= max_size) {
+    throw Exhausted{"no state explains the answer, but only " + session_->bound().value_or("runs of a bounded length") +
+                    " were tried"};
+  }
+  rebuild(sized(4 * size));
+}
+
+Evaluation Formula::evaluate(const core::Expr& condition, Locals locals) {
+  catch_up();
+  Environment environment{state_};
+  for (const auto& [variable, value] : locals) environment.push(*variable, session_->constant(value, variable->type));
+  return session_->evaluate(condition, environment);
 }
 
 Execution Formula::execute(const core::Call& call) {
@@ -113,6 +130,10 @@ std::optional<Model> Formula::find(Term condition, Prefer prefer) {
 }
 
 Conformance Formula::observe(const core::Exchange& exchange, Doubt doubt) {
+  const auto may_answer = [&](Formula& wider) {
+    const Execution execution = wider.execute(exchange.call);
+    return wider.answered(execution, exchange) || execution.cut;
+  };
   for (bool first = true;; first = false) {
     catch_up();
     const Execution execution = execute(exchange.call);
@@ -122,18 +143,11 @@ Conformance Formula::observe(const core::Exchange& exchange, Doubt doubt) {
       history_.push_back(exchange);
       return Conformance::Allowed;
     }
-    if ((is_exact() && !find(execution.cut)) || (first && is_surely_forbidden(exchange))) {
+    if ((is_exact() && !find(execution.cut)) || (first && rules_out(may_answer))) {
       const bool refused = doubt == Doubt::ExcusesCaller && !find(!may_abort(execution));
       return refused ? Conformance::Illegal : Conformance::Forbidden;
     }
-    const std::size_t size = session_->precision().size;
-    if (forgetful_)
-      throw Exhausted{"no state that was kept explains the answer, but the unknown start allows too many to keep"};
-    if (size >= max_size) {
-      throw Exhausted{"no state explains the answer, but only " +
-                      session_->bound().value_or("runs of a bounded length") + " were tried"};
-    }
-    rebuild(sized(4 * size));
+    widen();
   }
 }
 
@@ -147,7 +161,9 @@ std::optional<core::State> Formula::refusing_state(const core::Call& call) {
 bool Formula::enabled(const core::Call& call) {
   catch_up();
   const Execution execution = execute(call);
-  return !find(execution.refusal || execution.fault || execution.cut) && !find(has_no_answer(execution));
+  const auto trouble = find(execution.refusal || execution.fault || execution.cut);
+  stopped_short_ = stopped_short_ || (trouble && trouble->holds(execution.cut));
+  return !trouble && !find(has_no_answer(execution));
 }
 
 std::vector<Values> Formula::enumerate(Term condition, const Symbolics& wanted, std::span<const core::Var> variables,
@@ -165,17 +181,37 @@ std::vector<Values> Formula::enumerate(Term condition, const Symbolics& wanted, 
 std::vector<Values> Formula::answers(const core::Call& call, std::size_t most) {
   catch_up();
   const Execution execution = execute(call);
+  stopped_short_ = stopped_short_ || find(execution.cut);
   return enumerate(execution.allowed, execution.results, contract_->actions[call.action]->results, most);
 }
 
-bool Formula::possibly(const core::Expr& condition, std::span<const eval::Environment::Binding> locals, bool wanted) {
-  catch_up();
-  Environment environment{state_};
-  for (const auto& [variable, value] : locals) environment.push(*variable, session_->constant(value, variable->type));
-  const Evaluation verdict = session_->evaluate(condition, environment);
-  if (find(wanted ? verdict.holds() : !verdict.cut && !verdict.holds())) return true;
+bool Formula::always(const core::Expr& condition, Locals locals) {
+  const Evaluation verdict = evaluate(condition, locals);
+  if (find(!verdict.cut && !verdict.holds())) return false;
   if (find(verdict.cut)) throw Exhausted{"a recursion went deeper than the solver follows it"};
-  return false;
+  return true;
+}
+
+bool Formula::possibly(const core::Expr& condition, Locals locals) {
+  const auto may_hold = [&](Formula& wider) {
+    const Evaluation verdict = wider.evaluate(condition, locals);
+    return verdict.holds() || verdict.cut;
+  };
+  for (bool first = true;; first = false) {
+    const Evaluation verdict = evaluate(condition, locals);
+    if (find(verdict.holds())) return true;
+    if ((is_exact() && !find(verdict.cut)) || (first && rules_out(may_hold))) return false;
+    widen();
+  }
+}
+
+bool Formula::is_surely_legal(const core::Call& call) {
+  const auto may_be_illegal = [&](Formula& formula) {
+    const Execution execution = formula.execute(call);
+    return execution.refusal || execution.fault || execution.cut;
+  };
+  catch_up();
+  return (!find(may_be_illegal(*this)) && is_exact()) || rules_out(may_be_illegal);
 }
 
 std::pair<std::vector<core::State>, bool> Formula::list(std::size_t most) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -13,7 +14,8 @@ namespace troth::track {
 /// The tracked states when they are too many to list: symbolic values, and the facts known of their unknowns.
 ///
 /// A formula may lack states, where unknown collections or internal steps were cut short. What it finds is then real,
-/// but where it finds nothing it looks again with larger collections, and in the end throws `Exhausted`.
+/// but where `observe` or `possibly` finds nothing it looks again with larger collections, and in the end throws
+/// `Exhausted`. That the others find nothing counts only if it `is_whole`.
 class Formula {
  public:
   /// From these states or, if there are none, from the contract's start or what is `given`.
@@ -28,8 +30,12 @@ class Formula {
   std::optional<core::State> refusing_state(const core::Call& call);
   bool enabled(const core::Call& call);
   std::vector<Values> answers(const core::Call& call, std::size_t most);
-  /// Whether in some state the condition is true or, if `wanted` is false, is false or faults.
-  bool possibly(const core::Expr& condition, std::span<const eval::Environment::Binding> locals, bool wanted);
+  bool always(const core::Expr& condition, Locals locals);
+  bool possibly(const core::Expr& condition, Locals locals);
+  /// Whether the call is proved legal, also in the states that the formula lacks.
+  bool is_surely_legal(const core::Call& call);
+  /// Whether it lacks no state, nor any run of a call that it was asked about.
+  bool is_whole() const { return is_exact() && !stopped_short_; }
 
   /// Up to `most` of the states, and whether that is all of them.
   std::pair<std::vector<core::State>, bool> list(std::size_t most);
@@ -38,8 +44,11 @@ class Formula {
  private:
   void rebuild(solver::Precision precision);
   void catch_up();
-  /// Whether the answer is ruled out for collections of any size.
-  bool is_surely_forbidden(const core::Exchange& exchange) const;
+  /// Whether the condition that `build` makes of a formula is ruled out for collections of any size.
+  bool rules_out(const std::function<solver::Term(Formula&)>& build) const;
+  /// Starts again with larger collections and longer loops, or throws `Exhausted`.
+  void widen();
+  solver::Evaluation evaluate(const core::Expr& condition, Locals locals);
   solver::Execution execute(const core::Call& call);
   solver::Term answered(const solver::Execution& execution, const core::Exchange& exchange);
   void advance(const solver::Execution& execution, const core::Exchange& exchange);
@@ -60,8 +69,9 @@ class Formula {
   std::shared_ptr<solver::Session> session_;
   solver::Symbolics state_;
   std::vector<solver::Term> facts_;
-  std::size_t written_ = 0;  // how much of the history the formula holds
-  bool complete_ = true;     // false once a loop or the internal steps were cut short
+  std::size_t written_ = 0;     // how much of the history the formula holds
+  bool complete_ = true;        // false once a loop or the internal steps were cut short
+  bool stopped_short_ = false;  // of some run of a call that was asked about, and not made
 };
 
 }  // namespace troth::track

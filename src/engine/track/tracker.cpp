@@ -32,8 +32,7 @@ std::vector<State> states_of(eval::Response response) {
   return states;
 }
 
-bool holds(eval::Evaluator& evaluator, const core::Expr& condition, const State& state,
-           std::span<const eval::Environment::Binding> locals) {
+bool holds(eval::Evaluator& evaluator, const core::Expr& condition, const State& state, Locals locals) {
   eval::Environment environment{state, {locals.begin(), locals.end()}};
   return evaluator.holds(condition, environment);
 }
@@ -84,6 +83,7 @@ Tracker::Tracker(const core::Contract& contract, const Budget& budget, const cor
 void Tracker::reset() {
   resume(engines_->start);
   formula_ = engines_->start_formula;
+  sure_ = !formula_ || formula_->is_whole();
 }
 
 void Tracker::resume(std::vector<State> states) {
@@ -97,10 +97,19 @@ std::shared_ptr<Formula> Tracker::as_formula() const {
   return formula_.use_count() == 1 ? formula_ : std::make_shared<Formula>(*formula_);
 }
 
+template <class Question>
+auto Tracker::ask(const Question& question) {
+  const std::shared_ptr<Formula> formula = as_formula();
+  auto answer = question(*formula);
+  sure_ = sure_ && formula->is_whole();
+  return answer;
+}
+
 void Tracker::adopt(std::shared_ptr<Formula> formula) {
   // A formula that has stayed one for long is asked less and less often whether it has shrunk.
   const std::size_t age = formula->length();
   auto [states, all] = formula->list(age < 8 || std::has_single_bit(age) || age % 64 == 0 ? few_states : 1);
+  sure_ = sure_ && formula->is_whole();
   resume(std::move(states));
   if (!all) formula_ = std::move(formula);
 }
@@ -200,7 +209,7 @@ bool Tracker::enabled(const core::Call& call) {
       // The formula takes over.
     }
   }
-  return as_formula()->enabled(call);
+  return ask([&](Formula& formula) { return formula.enabled(call); });
 }
 
 std::vector<Values> Tracker::answers(const core::Call& call, std::size_t most) {
@@ -216,18 +225,26 @@ std::vector<Values> Tracker::answers(const core::Call& call, std::size_t most) {
       // The formula takes over.
     }
   }
-  return as_formula()->answers(call, most);
+  return ask([&](Formula& formula) { return formula.answers(call, most); });
 }
 
-bool Tracker::always(const core::Expr& condition, std::span<const eval::Environment::Binding> locals) {
-  return !somewhere(condition, locals, false);
+void Tracker::confirm_legal(const core::Call& call) {
+  if (!sure_ && !as_formula()->is_surely_legal(call)) {
+    throw Exhausted{core::print(engines_->contract, call) + " was not proved legal for collections of every size"};
+  }
 }
 
-bool Tracker::possibly(const core::Expr& condition, std::span<const eval::Environment::Binding> locals) {
-  return somewhere(condition, locals, true);
+bool Tracker::always(const core::Expr& condition, Locals locals) {
+  if (const auto broken = somewhere(condition, locals, false)) return !*broken;
+  return ask([&](Formula& formula) { return formula.always(condition, locals); });
 }
 
-bool Tracker::somewhere(const core::Expr& condition, std::span<const eval::Environment::Binding> locals, bool wanted) {
+bool Tracker::possibly(const core::Expr& condition, Locals locals) {
+  if (const auto met = somewhere(condition, locals, true)) return *met;
+  return as_formula()->possibly(condition, locals);
+}
+
+std::optional<bool> Tracker::somewhere(const core::Expr& condition, Locals locals, bool wanted) {
   try {
     const auto fits = [&](const State& state) {
       return holds(engines_->interpreter.evaluator(), condition, state, locals) == wanted;
@@ -236,7 +253,7 @@ bool Tracker::somewhere(const core::Expr& condition, std::span<const eval::Envir
   } catch (const eval::Unlisted&) {
     // The formula takes over.
   }
-  return as_formula()->possibly(condition, locals, wanted);
+  return {};
 }
 
 Diagnostic Tracker::explain(const core::Exchange& exchange, Doubt doubt) {

@@ -26,6 +26,8 @@ enum class Doubt {
   ExcusesCaller,  ///< the caller knew more than the record shows, so the other states are ruled out
 };
 
+using Locals = std::span<const eval::Environment::Binding>;
+
 class Formula;
 
 /// The states that the answers so far allow, internal steps included: a list while it is small, else a formula.
@@ -53,8 +55,14 @@ class Tracker {
   std::vector<Values> answers(const core::Call& call, std::size_t most);
 
   /// Whether `condition` holds, with these locals, in every state, or in some.
-  bool always(const core::Expr& condition, std::span<const eval::Environment::Binding> locals = {});
-  bool possibly(const core::Expr& condition, std::span<const eval::Environment::Binding> locals = {});
+  bool always(const core::Expr& condition, Locals locals = {});
+  bool possibly(const core::Expr& condition, Locals locals = {});
+
+  /// False once a formula that leaves out large collections or long loops has had a say since the start. `enabled`,
+  /// `answers`, `always`, and that a call was not `Illegal`, are then good guesses, on which no verdict may rest.
+  bool is_sure() const { return sure_; }
+  /// Throws `Exhausted` unless the call, which was seen to be legal, is proved so in every state.
+  void confirm_legal(const core::Call& call);
 
   bool is_listed() const { return !formula_; }
   /// All the states, ascending, while they are listed; otherwise one of them.
@@ -66,7 +74,11 @@ class Tracker {
   Conformance observe_listed(const core::Exchange& exchange, Doubt doubt);
   bool observe_in_place(const core::Exchange& exchange);
   bool explains_by_sample(const core::Exchange& exchange);
-  bool somewhere(const core::Expr& condition, std::span<const eval::Environment::Binding> locals, bool wanted);
+  /// Whether the condition has that truth value in some state, if the list can tell.
+  std::optional<bool> somewhere(const core::Expr& condition, Locals locals, bool wanted);
+  /// Puts a question to the states as a formula, and notes whether the answer is sure.
+  template <class Question>
+  auto ask(const Question& question);
   /// The states as a formula, whether or not they are listed, for this tracker alone to change.
   std::shared_ptr<Formula> as_formula() const;
   void adopt(std::shared_ptr<Formula> formula);
@@ -74,6 +86,7 @@ class Tracker {
   std::shared_ptr<Engines> engines_;
   std::vector<core::State> states_;
   std::shared_ptr<Formula> formula_;
+  bool sure_ = true;
   // A large state is changed in place, and rebuilt from these if an answer turns out not to be allowed.
   core::State checkpoint_;
   std::vector<core::Exchange> journal_;

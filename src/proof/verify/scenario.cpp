@@ -68,7 +68,7 @@ class Draft {
   /// Says whether it is correct, and whether it shows the goal.
   void judge(const Expr& goal, const Budget& budget) {
     scenario_.shows_goal = scenario_.correct && goal && tracker_.always(goal);
-    if (!generalised_ || !scenario_.correct) return;
+    if ((!generalised_ && tracker_.is_sure()) || !scenario_.correct) return;
     const auto is_correct = [&](const Scenario& scenario) {
       return judge_test(*contract_, scenario.test("scenario"), budget).verdict == Verdict::Correct;
     };

@@ -143,6 +143,7 @@ Reply Referee::ask(const core::Call& call) {
 
 // The gate looked only at the `require`s, so the contract may yet be the one at fault.
 bool Referee::is_owed(const core::Call& call) {
+  if (!tracker_.is_listed()) tracker_.confirm_legal(call);
   if (!tracker_.is_listed() || too_hard_) return true;
   try {
     track::Tracker quick{contract_, budget_.at_most(time_to_confirm)};

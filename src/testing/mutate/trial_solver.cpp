@@ -111,7 +111,7 @@ class Runs {
     for (const core::Expr& argument : call.arguments) inputs.push_back(value(argument));
     const solver::Execution execution =
         session_.execute(*system_.actions[call.routine->index], environment_.state, inputs);
-    fails_ |= alive_ && has_no_answer(execution);
+    (execution.exhaustive ? fails_ : cut_) |= alive_ && has_no_answer(execution);
     take(execution);
     if (alive_.is_false()) return {};
     environment_.state = execution.state();

@@ -54,6 +54,19 @@ TEST_CASE("an unknown collection is never taken to be small", "[tracker]") {
   CHECK_THROWS_AS(tracker.observe(bag.exchange("size() -> 1000")), Exhausted);
 }
 
+TEST_CASE("what holds only of the small collections is not sure", "[tracker]") {
+  const testing::Loaded bag{R"(
+    var items: seq<int>
+    action push() { require len(items) < 400 }
+    action look() { require len(items) >= 0 })"};
+  track::Tracker tracker{bag.contract()};
+  CHECK_FALSE(tracker.is_sure());
+  CHECK_THROWS_AS(tracker.confirm_legal(bag.exchange("push()").call), Exhausted);
+  CHECK_NOTHROW(tracker.confirm_legal(bag.exchange("look()").call));
+  CHECK(tracker.possibly(bag.expression("len(items) == 9")));
+  CHECK_FALSE(tracker.possibly(bag.expression("len(items) < 0")));
+}
+
 TEST_CASE("a forbidden answer is traced to its clause", "[tracker]") {
   const testing::Loaded pick{"action pick(n: int) -> (r: int) { demon r where 0 <= r and r < n and r != 1 }"};
   const Diagnostic why = track::Tracker{pick.contract()}.explain(pick.exchange("pick(3) -> 5"));

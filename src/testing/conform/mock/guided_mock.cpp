@@ -105,6 +105,7 @@ std::size_t GuidedMock::age(const Values& answer) const {
 
 void GuidedMock::answered(const core::Exchange& exchange) {
   if (transcript_.objection) return;
+  if (!tracker().is_sure()) paths_.doubt();
   for (const Value& input : exchange.call.inputs) given_at_.emplace(input, transcript_.entries.size());
   transcript_.entries.emplace_back(exchange);
 }

@@ -27,6 +27,8 @@ class Paths {
   bool is_open(const Fork& fork, std::size_t answer) const;
   void take(std::size_t answer);
   void end();
+  /// Notes that there may be answers, or states in which a call is illegal, that no fork lists.
+  void doubt() { partial_ = true; }
 
   /// Whether every path has been tried. Never so for a program that does not repeat its calls.
   bool all_tried() const { return !erratic_ && !partial_ && is_spent(root_); }
