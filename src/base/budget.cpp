@@ -54,7 +54,12 @@ Budget Budget::at_most(Seconds time) const {
   return shorter;
 }
 
-Budget Budget::by_default(Seconds time) const { return shared_->limits.timeout ? *this : at_most(time); }
+Budget Budget::by_default(Seconds time) const {
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+  time *= 8;  // so that instrumented code gets about as far
+#endif
+  return shared_->limits.timeout ? *this : at_most(time);
+}
 
 Budget Budget::alone() const {
   Budget single = *this;

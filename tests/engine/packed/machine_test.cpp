@@ -39,7 +39,7 @@ std::vector<Word> packed(const Layout& layout, std::span<const State> states) {
 }
 
 Account account_of(const Machine& machine, std::span<const State> states, Findings& findings) {
-  Expander expander{*machine.contract, Budget{}.at_most(patience)};
+  Expander expander{*machine.contract, Budget{}.by_default(patience)};
   const std::vector<Word> words = packed(machine.layout, states);
   const Steps& steps = expander.expand(machine, words, findings, Expander::Loops::Listed);
   Account account{.steps = {}, .flags = {}, .transitions = findings.transitions, .branches = findings.branches};
@@ -89,7 +89,7 @@ std::vector<State> all_states(const core::Contract& contract) {
 
 /// The first states that a search finds.
 std::vector<State> near_states(const core::Contract& contract, std::size_t most) {
-  eval::Interpreter interpreter{contract, Budget{}.at_most(patience), 256};
+  eval::Interpreter interpreter{contract, Budget{}.by_default(patience), 256};
   std::vector<State> states;
   for (const auto& outcome : interpreter.start().outcomes) states.push_back(outcome.state);
   std::set<State> seen{states.begin(), states.end()};
