@@ -178,15 +178,17 @@ Term Operations::shift(Op op, Term a, Term count) {
   fault_unless(within(count, {0, {}}));
   // Once all its bits are out, a number does not change any more.
   if (op == Op::ShiftRight && a.interval().bounded()) count = clamp(count, {{}, width(a.interval())});
-  const Interval wanted{0, count.is_constant() ? longest_shift : longest_unknown_shift};
-  trouble.cut |= less(count.like(*wanted.high), count);
+  const Number longest = count.is_constant() ? longest_shift : longest_unknown_shift;
+  trouble.cut |= less(count.like(longest), count);
   const auto by = [&](const Number& n) {
     const Term factor = a.like(Number{1} << static_cast<std::size_t>(*n.to_int64()));
     return op == Op::ShiftLeft ? a * factor : floor_div(a, factor);
   };
-  const Interval possible = clamp(count, wanted).interval();
-  Term shifted = by(*possible.high);
-  for (Number n = *possible.high - 1; n >= *possible.low; n = n - 1) {
+  const auto [least, most] = count.interval();
+  const Number first = std::clamp(least.value_or(0), Number{0}, longest);
+  const Number last = std::clamp(most.value_or(longest), Number{0}, longest);
+  Term shifted = by(last);
+  for (Number n = last - 1; n >= first; n = n - 1) {
     shifted = ite(equal(count, count.like(n)), by(n), shifted);
   }
   return shifted;

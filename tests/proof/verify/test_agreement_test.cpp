@@ -63,6 +63,18 @@ TEST_CASE("listing and the solver give random tests the same verdict", "[verdict
   CHECK(compared >= seeds.size());
 }
 
+TEST_CASE("a shift by a count that may be negative is followed through internal steps", "[verdict]") {
+  const testing::Loaded loaded{R"(
+    var count: 0..1 = 1
+    var n: -1..0 = 0
+    action look() -> (r: 0..1) { demon r }
+    internal drift(i: 1..2) { require count == 1; n, count := 0, (n >> count) + (i + -2) }
+    test "t" { look() -> 0 })"};
+  const core::Contract& contract = loaded.contract();
+  const auto solve = [&] { return verify::decide_by_solver(contract, contract.tests[0], Budget{}); };
+  CHECK(outcome(contract, contract.tests[0], solve) == "overspecified at look() -> 0");
+}
+
 TEST_CASE("they do with unbounded numbers and text too, where the runs can be listed", "[verdict][random][unbounded]") {
   std::size_t compared = 0;
   const auto seeds = testing::seeds(40);
