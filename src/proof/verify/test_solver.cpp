@@ -286,8 +286,9 @@ TestDecision decide_by_solver(const core::Contract& contract, const core::Test& 
   std::optional<TestDecision> decision;
   for (const Precision precision : {Precision{}, Precision{.proving = true}, Precision{12, 64}, Precision{40, 256}}) {
     try {
-      const Budget share =
-          decision ? budget.at_most(std::min(budget.remaining() / 3, Seconds{precision.size > 12 ? 0.5 : 1})) : budget;
+      const Seconds moment{precision.size > 12 ? 0.5 : 1};
+      const Budget retry = precision.proving ? budget.by_default(moment) : budget.at_most(moment);
+      const Budget share = decision ? retry.at_most(budget.remaining() / 3) : budget;
       TestDecision next = Walk{contract, share, precision}.decide(test);
       if (precision.proving && !next.proves_correct()) continue;
       decision = std::move(next);
