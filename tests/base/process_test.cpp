@@ -83,7 +83,9 @@ TEST_CASE("a process is killed when its object goes", "[process]") {
 
 TEST_CASE("a program that cannot be started is named", "[process]") {
   CHECK_THROWS_WITH(Process{{{"no-such-program"}}}, "cannot start no-such-program: there is no such program in PATH");
+#ifndef __SANITIZE_THREAD__  // which turns `vfork` into `fork`, so the child cannot pass back its error
   CHECK_THROWS_AS(Process{{{"./no/such/program"}}}, InputError);
+#endif
 }
 
 }  // namespace

@@ -17,7 +17,7 @@ namespace {
 using core::State;
 
 /// A random contract with unbounded state may have a loop that grows it for ever.
-constexpr Seconds patience{2};
+constexpr Seconds patience{30};
 
 /// All that a machine says of some states, in a form that does not depend on how it got there.
 struct Account {
