@@ -22,7 +22,7 @@ namespace {
 constexpr Effort glance{.work = 3'000, .listed = 128};
 constexpr Effort look{.work = 30'000, .listed = 128};
 constexpr Effort roam{.work = 60'000, .listed = 32, .order = Effort::Order::Roaming};
-constexpr Effort wander{.work = 100'000, .listed = 32, .order = Effort::Order::Wandering};
+constexpr Effort ramble{.work = 100'000, .listed = 32, .order = Effort::Order::Wandering};
 constexpr Effort range{.work = 400'000, .listed = 32, .order = Effort::Order::Roaming};
 constexpr Effort dive{.work = 400'000, .listed = 32, .order = Effort::Order::Repeating};
 constexpr Effort sweep{.work = 4'000'000, .listed = 1 << 14};
@@ -53,7 +53,7 @@ class Examination {
 
   bool at_length() {
     const bool settled =
-        listable_ ? simulation() || nearest_stray() || search(sweep) : search(wander) || search(range) || simulation();
+        listable_ ? simulation() || nearest_stray() || search(sweep) : search(ramble) || search(range) || simulation();
     return settled || unroll(few_calls) || search(dive) || unroll(many_calls) || (!swept_ && search(sweep)) || forge();
   }
 
