@@ -218,3 +218,10 @@ def test_the_variables_of_a_trace_are_compared(troth, trace, labelled):
     trace['states'][5]['main::queue::counts'] = {'#map': []}
     report = judge_trace(troth, trace)
     assert (report['verdict'], report['events']) == ('violates', 5)
+
+
+@pytest.mark.parametrize('items, verdict', [(9, 'conforms'), (3, 'violates')])
+def test_a_trace_may_show_more_items_than_a_formula_first_holds(troth, items, verdict):
+    contract = troth.write('c.troth', 'var items: seq<int>\ninit { assume len(items) != 3 }\naction look() {}')
+    states = [{'items': [{'#bigint': '1'}] * items}]
+    assert troth.json('monitor', contract, troth.write('t.itf.json', json.dumps({'vars': ['items'], 'states': states})))['verdict'] == verdict

@@ -20,6 +20,7 @@ action poke(x: Input) -> (ok: bool) {
   ok := not broken
 }
 action peek() -> (ok: bool) { let fine = judge(secret); ok := fine }
+action lean() { let fine = judge(secret); require fine }
 action roll() { var x: Input; poke(x); rolled := true }
 invariant whole: not broken
 goal cracked: broken
@@ -68,6 +69,7 @@ def passes(troth, trap, timeout=0.5, peeks=('false', 'true', 'false'), **options
         del verdicts['cracked']
     verdicts['diff'] = ask('diff', before, file)['actions'][0]['verdict']
     verdicts['monitor'] = ask('monitor', file, log)['verdict']
+    verdicts['caller'] = ask('monitor', file, troth.write('lean.jsonl', '{"action": "lean"}'))['verdict']
     changes = [m['change'] for m in troth.json('mutate', file, '--action', 'poke', '--timeout', 0.001)['mutants']]
     shard = f"{changes.index('broken := true -> skip') + 1}/{len(changes)}"
     verdicts['mutate'] = ask('mutate', file, '--action', 'poke', '--shard', shard)['mutants'][0]['verdict']
@@ -76,7 +78,7 @@ def passes(troth, trap, timeout=0.5, peeks=('false', 'true', 'false'), **options
 
 def test_they_pass_where_they_are_true(troth):
     assert passes(troth, ('int', 'ok := 2 * x != 1'), timeout=60, peeks=('true', 'true')) == {
-        'test', 'whole', 'claim', 'law', 'cracked', 'lucky', 'diff', 'monitor', 'mutate'}
+        'test', 'whole', 'claim', 'law', 'cracked', 'lucky', 'diff', 'monitor', 'caller', 'mutate'}
 
 
 @pytest.mark.parametrize('trap', TRAPS)

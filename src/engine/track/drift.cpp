@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "language/model/rewrite.hpp"
+
 namespace troth::track {
 namespace {
 
@@ -61,6 +63,44 @@ Drift drift(Session& session, const core::Contract& contract, const Symbolics& s
     extend(session, contract, so_far);
     extend(session, contract, twin);
   }
+}
+
+std::vector<Trend> trends_of(const core::Contract& contract, const Budget& budget) {
+  Session session{budget, {.proving = true}};
+  const Symbolics before = session.fresh(contract.state).values;
+  std::vector<InternalStep> steps;
+  for (const auto& internal : contract.internals) steps.push_back(take_step(session, *internal, before));
+  std::vector<Trend> trends;
+  for (const core::Var& variable : contract.state) {
+    const auto assigns = [&](const auto& internal) {
+      return std::ranges::count(core::assigned_variables(internal->body), variable) > 0;
+    };
+    if (std::ranges::none_of(contract.internals, assigns)) continue;
+    Trend& trend = trends.emplace_back(Trend{variable});
+    if (!variable->type.is_number()) continue;
+    Term rises;
+    Term falls;
+    for (const InternalStep& step : steps) {
+      rises |= step.cut || (step.allowed && less(before[variable->slot], step.state[variable->slot]));
+      falls |= step.cut || (step.allowed && less(step.state[variable->slot], before[variable->slot]));
+    }
+    trend.may_rise = !session.check({rises}).unsat();
+    trend.may_fall = !session.check({falls}).unsat();
+  }
+  return trends;
+}
+
+Drift drift_along(std::span<const Trend> trends, Session& session, const Symbolics& state) {
+  Drift drifted{state};
+  for (const auto& [variable, may_rise, may_fall] : trends) {
+    const Symbolic& old = state[variable->slot];
+    const Fresh next = session.fresh(variable->type);
+    if (!may_rise) drifted.allowed &= !less(old, next.value);
+    if (!may_fall) drifted.allowed &= !less(next.value, old);
+    drifted.state[variable->slot] = next.value;
+    append(drifted.atoms, next.atoms);
+  }
+  return drifted;
 }
 
 }  // namespace troth::track

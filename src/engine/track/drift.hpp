@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "engine/solver/session.hpp"
 
@@ -28,5 +29,16 @@ struct Drift {
 /// Writes down round after round of optional steps, until under `facts` one more is proved to add no state.
 Drift drift(solver::Session& session, const core::Contract& contract, const solver::Symbolics& state,
             std::span<const solver::Term> facts);
+
+/// What is proved of a variable that internal steps may assign.
+struct Trend {
+  core::Var variable;
+  bool may_rise = true;
+  bool may_fall = true;
+};
+
+std::vector<Trend> trends_of(const core::Contract& contract, const Budget& budget);
+/// More than the system can reach, for a proof where no number of rounds is enough.
+Drift drift_along(std::span<const Trend> trends, solver::Session& session, const solver::Symbolics& state);
 
 }  // namespace troth::track

@@ -1,8 +1,8 @@
 #include "engine/track/formula.hpp"
 
-#include <algorithm>
+#include <fmt/format.h>
 
-#include "engine/track/drift.hpp"
+#include <algorithm>
 
 namespace troth::track {
 namespace {
@@ -12,6 +12,7 @@ using namespace solver;
 constexpr std::size_t first_size = 4;
 constexpr std::size_t max_size = 64;
 constexpr std::size_t max_deferred = 4096;
+constexpr std::size_t short_past = 4;
 constexpr Seconds time_for_a_step{10};
 constexpr Seconds time_for_a_proof{2};
 
@@ -19,9 +20,9 @@ Precision sized(std::size_t size) { return {.size = size, .unroll = 4 * size}; }
 
 }  // namespace
 
-Formula::Formula(const core::Contract& contract, const Budget& budget, std::vector<core::State> states,
+Formula::Formula(const core::Contract& contract, const Budget& budget, Rigour rigour, std::vector<core::State> states,
                  core::Expr given)
-    : contract_{&contract}, budget_{budget}, origin_{std::move(states)}, given_{std::move(given)} {
+    : contract_{&contract}, budget_{budget}, rigour_{rigour}, origin_{std::move(states)}, given_{std::move(given)} {
   rebuild(sized(first_size));
 }
 
@@ -63,31 +64,60 @@ void Formula::defer(const core::Exchange& exchange, const std::vector<core::Stat
   rebuild(sized(first_size));
 }
 
-bool Formula::rules_out(const std::function<Term(Formula&)>& build) const {
-  try {
-    Formula wider = *this;
-    wider.budget_ = budget_.at_most(time_for_a_proof);
-    wider.rebuild({.proving = true});
-    wider.catch_up();
-    return wider.complete_ && !wider.find(build(wider));
-  } catch (const Exhausted&) {
-    return false;
+std::optional<Model> Formula::look_for(const Question& question) {
+  for (bool first = true;; first = false) {
+    catch_up();
+    const auto [real, cut] = question.of(*this);
+    if (auto model = find(real, question.prefer)) return model;
+    if (covers(cut) || (first && rules_out(question))) return {};
+    widen(question);
   }
 }
 
-void Formula::widen() {
+std::optional<Model> Formula::suspect(const Question& question) {
+  if (rigour_ == Rigour::Proves) return look_for(question);
+  catch_up();
+  const auto [real, cut] = question.of(*this);
+  auto model = find(real, question.prefer);
+  guessed_ = guessed_ || (!model && !covers(cut));
+  return model;
+}
+
+bool Formula::rules_out(const Question& question) const {
+  const auto proves = [&](Formula wider) {
+    try {
+      wider.budget_ = budget_.by_default(time_for_a_proof).at_most(budget_.remaining() / 3);
+      wider.rebuild({.proving = true});
+      wider.catch_up();
+      const auto [real, cut] = question.of(wider);
+      return wider.complete_ && !wider.find(real || cut);
+    } catch (const Exhausted&) {
+      return false;
+    }
+  };
+  // Much is ruled out in any state at all, and that costs the same however long the past is.
+  const auto anywhere = [&] {
+    Formula pastless{*this};
+    pastless.history_.clear();
+    pastless.forgetful_ = true;
+    return pastless;
+  };
+  return (history_.size() > short_past && proves(anywhere())) || proves(*this);
+}
+
+void Formula::widen(const Question& question) {
   const std::size_t size = session_->precision().size;
-  if (forgetful_)
-    throw Exhausted{"no state that was kept explains the answer, but the unknown start allows too many to keep"};
+  if (forgetful_) {
+    throw Exhausted{fmt::format("{}, but the unknown start allows too many states to keep", question.if_open)};
+  }
   if (size >= max_size) {
-    throw Exhausted{"no state explains the answer, but only " + session_->bound().value_or("runs of a bounded length") +
-                    " were tried"};
+    throw Exhausted{fmt::format("{}, but only {} were tried", question.if_open,
+                                session_->bound().value_or("runs of a bounded length"))};
   }
   rebuild(sized(4 * size));
 }
 
 Evaluation Formula::evaluate(const core::Expr& condition, Locals locals) {
-  catch_up();
   Environment environment{state_};
   for (const auto& [variable, value] : locals) environment.push(*variable, session_->constant(value, variable->type));
   return session_->evaluate(condition, environment);
@@ -116,7 +146,13 @@ void Formula::advance(const Execution& execution, const core::Exchange& exchange
 }
 
 void Formula::settle() {
-  Drift drifted = drift(*session_, *contract_, state_, facts_);
+  const bool proving = session_->precision().proving;
+  Drift drifted = proving && restless_ ? Drift{.complete = false} : drift(*session_, *contract_, state_, facts_);
+  restless_ = restless_ || !drifted.complete;
+  if (proving && !drifted.complete) {
+    if (trends_.empty()) trends_ = trends_of(*contract_, budget_);
+    drifted = drift_along(trends_, *session_, state_);
+  }
   complete_ = complete_ && drifted.complete;
   if (!drifted.allowed.is_true()) facts_.push_back(drifted.allowed);
   state_ = std::move(drifted.state);
@@ -129,94 +165,103 @@ std::optional<Model> Formula::find(Term condition, Prefer prefer) {
   return session_->find(query, prefer);
 }
 
-Conformance Formula::observe(const core::Exchange& exchange, Doubt doubt) {
-  const auto may_answer = [&](Formula& wider) {
-    const Execution execution = wider.execute(exchange.call);
-    return wider.answered(execution, exchange) || execution.cut;
+Formula::Question Formula::aborts(const core::Call& call, Prefer prefer) {
+  const auto of = [&call](Formula& formula) {
+    const Execution execution = formula.execute(call);
+    return Possibility{execution.refusal || execution.fault, execution.cut};
   };
-  for (bool first = true;; first = false) {
-    catch_up();
-    const Execution execution = execute(exchange.call);
-    const Term illegal = execution.refusal || execution.fault;
-    if (doubt == Doubt::BlamesCaller && find(illegal)) return Conformance::Illegal;
-    if (find(answered(execution, exchange))) {
-      history_.push_back(exchange);
-      return Conformance::Allowed;
-    }
-    if ((is_exact() && !find(execution.cut)) || (first && rules_out(may_answer))) {
-      const bool refused = doubt == Doubt::ExcusesCaller && !find(!may_abort(execution));
-      return refused ? Conformance::Illegal : Conformance::Forbidden;
-    }
-    widen();
+  return {"no state makes the call illegal", of, prefer};
+}
+
+Formula::Question Formula::answers_with(const core::Exchange& exchange) {
+  const auto of = [&exchange](Formula& formula) {
+    const Execution execution = formula.execute(exchange.call);
+    return Possibility{formula.answered(execution, exchange), execution.cut};
+  };
+  return {"no state explains the answer", of};
+}
+
+Conformance Formula::observe(const core::Exchange& exchange, Doubt doubt) {
+  if (doubt == Doubt::BlamesCaller && suspect(aborts(exchange.call))) return Conformance::Illegal;
+  if (look_for(answers_with(exchange))) {
+    history_.push_back(exchange);
+    return Conformance::Allowed;
   }
+  const bool refused = doubt == Doubt::ExcusesCaller && !find(!may_abort(execute(exchange.call)));
+  return refused ? Conformance::Illegal : Conformance::Forbidden;
 }
 
 std::optional<core::State> Formula::refusing_state(const core::Call& call) {
-  catch_up();
-  const Execution execution = execute(call);
-  const auto model = find(execution.refusal || execution.fault, Prefer::Small);
+  const auto model = suspect(aborts(call, Prefer::Small));
   return model ? std::optional{model->values(state_)} : std::nullopt;
 }
 
 bool Formula::enabled(const core::Call& call) {
-  catch_up();
+  if (suspect(aborts(call))) return false;
   const Execution execution = execute(call);
-  const auto trouble = find(execution.refusal || execution.fault || execution.cut);
-  stopped_short_ = stopped_short_ || (trouble && trouble->holds(execution.cut));
-  return !trouble && !find(has_no_answer(execution));
+  if (rigour_ == Rigour::Guesses && find(execution.cut)) return false;
+  if (!find(has_no_answer(execution))) return true;
+  if (execution.exhaustive) return false;
+  if (rigour_ == Rigour::Guesses) return false;
+  // The answer may be a larger collection than was written down.
+  if (!look_for(answers_with({call}))) return false;
+  if (!find(has_no_answer(execute(call)))) return true;
+  throw Exhausted{
+      fmt::format("the call may have no answer, but only {} were tried", session_->bound().value_or("some"))};
 }
 
-std::vector<Values> Formula::enumerate(Term condition, const Symbolics& wanted, std::span<const core::Var> variables,
-                                       std::size_t most) {
-  std::vector<Values> found;
+void Formula::enumerate(Term condition, const Symbolics& wanted, std::span<const core::Var> variables, std::size_t most,
+                        std::vector<Values>& found) {
   while (found.size() < most) {
     const auto model = find(condition);
     if (!model) break;
     condition &= !equal(wanted, session_->constants(found.emplace_back(model->values(wanted)), variables));
   }
+}
+
+std::vector<Values> Formula::answers(const core::Call& call, std::size_t most) {
+  const std::vector<core::Var>& results = contract_->actions[call.action]->results;
+  std::vector<Values> found;
+  const auto is_new = [&](Formula& formula, const Execution& execution) {
+    Term other = execution.allowed;
+    for (const Values& known : found) other &= !equal(execution.results, formula.session_->constants(known, results));
+    return other;
+  };
+  const auto another = [&](Formula& formula) {
+    const Execution execution = formula.execute(call);
+    return Possibility{is_new(formula, execution), execution.cut};
+  };
+  catch_up();
+  for (bool open = true; open;) {
+    const Execution execution = execute(call);
+    enumerate(is_new(*this, execution), execution.results, results, most, found);
+    open = found.size() < most && !covers(execution.cut) && suspect({"no other answer is allowed", another});
+  }
   std::ranges::sort(found);
   return found;
 }
 
-std::vector<Values> Formula::answers(const core::Call& call, std::size_t most) {
-  catch_up();
-  const Execution execution = execute(call);
-  stopped_short_ = stopped_short_ || find(execution.cut);
-  return enumerate(execution.allowed, execution.results, contract_->actions[call.action]->results, most);
-}
-
 bool Formula::always(const core::Expr& condition, Locals locals) {
-  const Evaluation verdict = evaluate(condition, locals);
-  if (find(!verdict.cut && !verdict.holds())) return false;
-  if (find(verdict.cut)) throw Exhausted{"a recursion went deeper than the solver follows it"};
-  return true;
+  const auto fails = [&](Formula& formula) {
+    const Evaluation verdict = formula.evaluate(condition, locals);
+    return Possibility{!verdict.cut && !verdict.holds(), verdict.cut};
+  };
+  return !suspect({"no state breaks the condition", fails});
 }
 
 bool Formula::possibly(const core::Expr& condition, Locals locals) {
-  const auto may_hold = [&](Formula& wider) {
-    const Evaluation verdict = wider.evaluate(condition, locals);
-    return verdict.holds() || verdict.cut;
+  const auto holds = [&](Formula& formula) {
+    const Evaluation verdict = formula.evaluate(condition, locals);
+    return Possibility{verdict.holds(), verdict.cut};
   };
-  for (bool first = true;; first = false) {
-    const Evaluation verdict = evaluate(condition, locals);
-    if (find(verdict.holds())) return true;
-    if ((is_exact() && !find(verdict.cut)) || (first && rules_out(may_hold))) return false;
-    widen();
-  }
-}
-
-bool Formula::is_surely_legal(const core::Call& call) {
-  const auto may_be_illegal = [&](Formula& formula) {
-    const Execution execution = formula.execute(call);
-    return execution.refusal || execution.fault || execution.cut;
-  };
-  catch_up();
-  return (!find(may_be_illegal(*this)) && is_exact()) || rules_out(may_be_illegal);
+  return look_for({"no state meets the condition", holds}).has_value();
 }
 
 std::pair<std::vector<core::State>, bool> Formula::list(std::size_t most) {
   catch_up();
-  std::vector<core::State> states = enumerate(Term::truth(true), state_, contract_->state, most);
+  std::vector<core::State> states;
+  enumerate(Term::truth(true), state_, contract_->state, most, states);
+  std::ranges::sort(states);
   const bool all = states.size() < most && is_exact();
   return {std::move(states), all};
 }

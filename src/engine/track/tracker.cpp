@@ -42,6 +42,7 @@ bool holds(eval::Evaluator& evaluator, const core::Expr& condition, const State&
 struct Tracker::Engines {
   const core::Contract& contract;
   Budget budget;
+  Rigour rigour;
   eval::Interpreter interpreter;
   std::vector<State> start{};
   std::shared_ptr<Formula> start_formula{};
@@ -51,13 +52,20 @@ struct Tracker::Engines {
     try {
       return !interpreter.respond(call, state).legal();
     } catch (const eval::Unlisted&) {
-      return Formula{contract, budget, {state}}.refusing_state(call).has_value();
+      return Formula{contract, budget, Rigour::Guesses, {state}}.refusing_state(call).has_value();
     }
   }
 };
 
 Tracker::Tracker(const core::Contract& contract, const Budget& budget, const core::Expr& given)
-    : engines_{new Engines{contract, budget, eval::Interpreter{contract, budget, max_listed}}} {
+    : Tracker{contract, budget, given, Rigour::Proves} {}
+
+Tracker Tracker::guessing(const core::Contract& contract, const Budget& budget) {
+  return {contract, budget, {}, Rigour::Guesses};
+}
+
+Tracker::Tracker(const core::Contract& contract, const Budget& budget, const core::Expr& given, Rigour rigour)
+    : engines_{new Engines{contract, budget, rigour, eval::Interpreter{contract, budget, max_listed}}} {
   eval::Interpreter& interpreter = engines_->interpreter;
   try {
     if (given) {
@@ -70,7 +78,7 @@ Tracker::Tracker(const core::Contract& contract, const Budget& budget, const cor
           std::vector{Diagnostic{"the contract's initialisation aborts", {breach.span.label(breach.reason)}}}};
     }
   } catch (const eval::Unlisted&) {
-    adopt(std::make_shared<Formula>(contract, budget, std::vector<State>{}, given));
+    adopt(std::make_shared<Formula>(contract, budget, rigour, std::vector<State>{}, given));
   }
   if (states_.empty()) {
     throw InputError{given ? "no state satisfies this and the invariants" : "the contract allows no first state",
@@ -83,7 +91,7 @@ Tracker::Tracker(const core::Contract& contract, const Budget& budget, const cor
 void Tracker::reset() {
   resume(engines_->start);
   formula_ = engines_->start_formula;
-  sure_ = !formula_ || formula_->is_whole();
+  sure_ = true;
 }
 
 void Tracker::resume(std::vector<State> states) {
@@ -93,7 +101,7 @@ void Tracker::resume(std::vector<State> states) {
 }
 
 std::shared_ptr<Formula> Tracker::as_formula() const {
-  if (!formula_) return std::make_shared<Formula>(engines_->contract, engines_->budget, states_);
+  if (!formula_) return std::make_shared<Formula>(engines_->contract, engines_->budget, engines_->rigour, states_);
   return formula_.use_count() == 1 ? formula_ : std::make_shared<Formula>(*formula_);
 }
 
@@ -101,7 +109,7 @@ template <class Question>
 auto Tracker::ask(const Question& question) {
   const std::shared_ptr<Formula> formula = as_formula();
   auto answer = question(*formula);
-  sure_ = sure_ && formula->is_whole();
+  sure_ = sure_ && !formula->has_guessed();
   return answer;
 }
 
@@ -109,7 +117,6 @@ void Tracker::adopt(std::shared_ptr<Formula> formula) {
   // A formula that has stayed one for long is asked less and less often whether it has shrunk.
   const std::size_t age = formula->length();
   auto [states, all] = formula->list(age < 8 || std::has_single_bit(age) || age % 64 == 0 ? few_states : 1);
-  sure_ = sure_ && formula->is_whole();
   resume(std::move(states));
   if (!all) formula_ = std::move(formula);
 }
@@ -131,6 +138,7 @@ Conformance Tracker::observe(const core::Exchange& exchange, Doubt doubt) {
     return Conformance::Allowed;
   }
   const Conformance conformance = formula->observe(exchange, doubt);
+  sure_ = sure_ && !formula->has_guessed();
   if (conformance == Conformance::Allowed) adopt(std::move(formula));
   return conformance;
 }
@@ -226,12 +234,6 @@ std::vector<Values> Tracker::answers(const core::Call& call, std::size_t most) {
     }
   }
   return ask([&](Formula& formula) { return formula.answers(call, most); });
-}
-
-void Tracker::confirm_legal(const core::Call& call) {
-  if (!sure_ && !as_formula()->is_surely_legal(call)) {
-    throw Exhausted{core::print(engines_->contract, call) + " was not proved legal for collections of every size"};
-  }
 }
 
 bool Tracker::always(const core::Expr& condition, Locals locals) {

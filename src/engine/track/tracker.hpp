@@ -26,6 +26,12 @@ enum class Doubt {
   ExcusesCaller,  ///< the caller knew more than the record shows, so the other states are ruled out
 };
 
+/// What to do where a formula finds nothing wrong, but leaves out large collections, long loops or internal steps.
+enum class Rigour {
+  Proves,   ///< show that they change nothing, or throw `Exhausted`
+  Guesses,  ///< suppose so
+};
+
 using Locals = std::span<const eval::Environment::Binding>;
 
 class Formula;
@@ -38,13 +44,16 @@ class Tracker {
  public:
   /// Starts in the initial states or, with `given`, in all states that satisfy it and the invariants.
   explicit Tracker(const core::Contract& contract, const Budget& budget = Budget{}, const core::Expr& given = {});
+  /// For a search whose results are checked. Its `enabled`, `answers` and `always`, and that a call was not `Illegal`,
+  /// are only good guesses once it is no longer `is_sure`.
+  static Tracker guessing(const core::Contract& contract, const Budget& budget);
 
   /// Back to the start.
   void reset();
   /// Goes on from just these states, which are distinct, ascending and settled.
   void resume(std::vector<core::State> states);
 
-  /// Whether the call is legal and has an answer in every state.
+  /// Whether the call is legal in every state, and no state was found in which it has no answer.
   bool enabled(const core::Call& call);
   /// Takes in an answer, in which an undefined result matches any; no results at all means the same for each.
   /// Nothing changes unless the answer is allowed.
@@ -58,18 +67,16 @@ class Tracker {
   bool always(const core::Expr& condition, Locals locals = {});
   bool possibly(const core::Expr& condition, Locals locals = {});
 
-  /// False once a formula that leaves out large collections or long loops has had a say since the start. `enabled`,
-  /// `answers`, `always`, and that a call was not `Illegal`, are then good guesses, on which no verdict may rest.
+  /// Whether it has made no guess since the start.
   bool is_sure() const { return sure_; }
-  /// Throws `Exhausted` unless the call, which was seen to be legal, is proved so in every state.
-  void confirm_legal(const core::Call& call);
-
   bool is_listed() const { return !formula_; }
   /// All the states, ascending, while they are listed; otherwise one of them.
   const std::vector<core::State>& states() const { return states_; }
 
  private:
   struct Engines;
+
+  Tracker(const core::Contract& contract, const Budget& budget, const core::Expr& given, Rigour rigour);
 
   Conformance observe_listed(const core::Exchange& exchange, Doubt doubt);
   bool observe_in_place(const core::Exchange& exchange);

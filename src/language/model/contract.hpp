@@ -132,7 +132,9 @@ struct Run {
   struct Step {
     Exchange exchange;
     State state;
-    bool forced = false;  ///< known: from the state before it, the call can only end like this
+    /// A contract in which, from the state before it, the call is known to end only like this. A search may have run
+    /// on a narrower copy, where that says nothing of the real one.
+    const Contract* forced_in = nullptr;
   };
 
   State start{};

@@ -234,10 +234,7 @@ void search_narrowed(const core::Contract& contract, const core::Contract& narro
       if (!copies[i].sighted()) continue;
       Sighting sighting = copies[i].sighting();
       sighting.run.start.resize(contract.state.size());
-      for (core::Run::Step& step : sighting.run.steps) {
-        step.state.resize(contract.state.size());
-        step.forced = false;  // the real system has the choices that were narrowed
-      }
+      for (core::Run::Step& step : sighting.run.steps) step.state.resize(contract.state.size());
       const Objective& objective = copies[i].objective();
       if (objective.kind == Objective::Kind::Callable || confirms(interpreter, objective, sighting).value_or(false)) {
         questions[i]->sight(std::move(sighting));

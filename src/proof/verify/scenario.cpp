@@ -92,7 +92,7 @@ class Draft {
     core::Invoke call = scenario_.invocation(*contract_, exchange.call);
     if (std::ranges::any_of(call.arguments, is_unwritable)) scenario_.correct = false;
     // What the search has replayed need not be worked out again.
-    const bool is_known = step.forced && tracker_.is_listed() && tracker_.states().size() == 1;
+    const bool is_known = step.forced_in == contract_ && tracker_.is_listed() && tracker_.states().size() == 1;
     if (!is_known && !tracker_.enabled(exchange.call)) {
       scenario_.correct = false;
       scenario_.steps.push_back(core::make(std::move(call)));
@@ -189,7 +189,11 @@ class Draft {
 class Author {
  public:
   Author(const core::Contract& contract, const core::Run& run, const Expr& goal, const Budget& budget)
-      : contract_{&contract}, run_{&run}, goal_{goal}, budget_{budget}, start_{contract, budget} {}
+      : contract_{&contract},
+        run_{&run},
+        goal_{goal},
+        budget_{budget},
+        start_{track::Tracker::guessing(contract, budget)} {}
 
   Scenario scenario() {
     const std::size_t length = run_->steps.size();

@@ -58,7 +58,7 @@ Referee::Referee(const core::Contract& contract, System& system, const Budget& b
     : contract_{contract},
       system_{system},
       budget_{budget},
-      tracker_{contract, budget},
+      tracker_{track::Tracker::guessing(contract, budget)},
       gate_{contract, budget},
       calls_by_action_(contract.actions.size()) {}
 
@@ -141,9 +141,13 @@ Reply Referee::ask(const core::Call& call) {
   }
 }
 
-// The gate looked only at the `require`s, so the contract may yet be the one at fault.
+// The gate looked only at the `require`s and the tracker may have guessed, so the system may yet be blameless.
 bool Referee::is_owed(const core::Call& call) {
-  if (!tracker_.is_listed()) tracker_.confirm_legal(call);
+  if (!tracker_.is_sure()) {
+    track::Tracker strict{contract_, budget_};
+    const auto is_allowed = [&](const core::Exchange& made) { return strict.observe(made) == Conformance::Allowed; };
+    return std::ranges::all_of(history_, is_allowed) && strict.enabled(call);
+  }
   if (!tracker_.is_listed() || too_hard_) return true;
   try {
     track::Tracker quick{contract_, budget_.at_most(time_to_confirm)};

@@ -94,7 +94,7 @@ core::Test ending(const core::Contract& contract, Scenario scenario, const Defec
 
 core::Test regression_test(const core::Contract& contract, const Defect& defect, const core::Run& run,
                            const Budget& budget) {
-  track::Tracker tracker{contract, budget};
+  auto tracker = track::Tracker::guessing(contract, budget);
   eval::Interpreter interpreter{contract, budget, track::max_listed};
   const Scenario literal = literal_scenario(contract, run, interpreter, tracker);
   const bool is_call = defect.occasion == Defect::Occasion::Call;

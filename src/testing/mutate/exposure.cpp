@@ -23,23 +23,15 @@ bool Pairing::keeps_fair_steps() const {
 bool replays(const Pairing& pairing, const Exposure& exposure, const Budget& budget) {
   track::Tracker promise{pairing.promise, budget};
   track::Tracker system{pairing.system, budget};
-  const auto is_owed = [&](const core::Call& call) {
-    const bool enabled = promise.enabled(call);
-    if (enabled) promise.confirm_legal(call);
-    return enabled;
-  };
   for (const core::Exchange& exchange : std::span{exposure.exchanges}.first(exposure.exchanges.size() - 1)) {
-    if (!is_owed(exchange.call) || promise.observe(exchange) != Conformance::Allowed ||
+    if (!promise.enabled(exchange.call) || promise.observe(exchange) != Conformance::Allowed ||
         system.observe(exchange) != Conformance::Allowed) {
       return false;
     }
   }
   const core::Exchange& last = exposure.exchanges.back();
-  if (!is_owed(last.call)) return false;
-  if (exposure.symptom == Exposure::Symptom::Crash) {
-    // Only `observe` looks for an answer among the larger collections.
-    return !system.enabled(last.call) && (system.is_sure() || system.observe({last.call}) != Conformance::Allowed);
-  }
+  if (!promise.enabled(last.call)) return false;
+  if (exposure.symptom == Exposure::Symptom::Crash) return !system.enabled(last.call);
   return system.observe(last) == Conformance::Allowed && promise.observe(last) == Conformance::Forbidden;
 }
 

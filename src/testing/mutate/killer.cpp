@@ -207,7 +207,7 @@ class Endings {
 /// How the system comes to give no answer to the last call.
 std::string crash_of(const core::Contract& system, const Exposure& exposure, const Budget& budget) {
   try {
-    track::Tracker tracker{system, budget};
+    auto tracker = track::Tracker::guessing(system, budget);
     lead_up(tracker, exposure);
     eval::Interpreter interpreter{system, budget};
     for (const core::State& state : tracker.states()) {
@@ -235,7 +235,7 @@ std::string allowance(const core::Routine& action, const std::vector<Values>& al
 
 std::optional<Killer> killer_of(const Pairing& pairing, const Exposure& exposure, const Budget& budget) {
   const core::Call& last = exposure.exchanges.back().call;
-  track::Tracker tracker{pairing.promise, budget};
+  auto tracker = track::Tracker::guessing(pairing.promise, budget);
   const core::Run run = lead_up(tracker, exposure);
   const std::vector<Values> allowed = tracker.answers(last, most_answers + 1);
 

@@ -58,13 +58,43 @@ TEST_CASE("what holds only of the small collections is not sure", "[tracker]") {
   const testing::Loaded bag{R"(
     var items: seq<int>
     action push() { require len(items) < 400 }
+    action squeeze() { require len(items) < 40 }
+    action is_long() -> (yes: bool) { yes := len(items) == 9 }
+    action is_full() -> (yes: bool) { yes := len(items) == 400 }
     action look() { require len(items) >= 0 })"};
   track::Tracker tracker{bag.contract()};
-  CHECK_FALSE(tracker.is_sure());
-  CHECK_THROWS_AS(tracker.confirm_legal(bag.exchange("push()").call), Exhausted);
-  CHECK_NOTHROW(tracker.confirm_legal(bag.exchange("look()").call));
+  CHECK_THROWS_AS(tracker.enabled(bag.exchange("push()").call), Exhausted);
+  CHECK_THROWS_AS(tracker.observe(bag.exchange("push()")), Exhausted);
+  CHECK_THROWS_AS(tracker.always(bag.expression("len(items) < 400")), Exhausted);
+  CHECK_THROWS_AS(tracker.answers(bag.exchange("is_full()").call, 5), Exhausted);
+  tracker.reset();
+  CHECK(tracker.enabled(bag.exchange("look()").call));
+  CHECK(tracker.answers(bag.exchange("is_long()").call, 5).size() == 2);
+  CHECK(tracker.observe(bag.exchange("squeeze()")) == Conformance::Illegal);
   CHECK(tracker.possibly(bag.expression("len(items) == 9")));
   CHECK_FALSE(tracker.possibly(bag.expression("len(items) < 0")));
+  CHECK(tracker.is_sure());
+
+  auto guessing = track::Tracker::guessing(bag.contract(), Budget{});
+  CHECK(guessing.enabled(bag.exchange("push()").call));
+  CHECK_FALSE(guessing.is_sure());
+}
+
+TEST_CASE("internal steps without end are followed by their trend", "[tracker]") {
+  const testing::Loaded clock{R"(
+    var now: nat = 5
+    var open: set<int> = {}
+    internal tick() { now := now + 1 }
+    action begin(id: int) { require id not in open; open := open | {id} }
+    action since(t: nat) -> (age: nat) { age := now - t }
+    action hurry() { require now < 5000 })"};
+  track::Tracker tracker{clock.contract()};
+  for (int id = 1; id <= 6; ++id)
+    REQUIRE(tracker.observe(clock.exchange(fmt::format("begin({})", id))) == Conformance::Allowed);
+  CHECK(tracker.observe(clock.exchange("begin(2)")) == Conformance::Illegal);
+  CHECK(tracker.observe(clock.exchange("since(4) -> 3")) == Conformance::Allowed);
+  CHECK(tracker.observe(clock.exchange("since(4) -> 2")) == Conformance::Forbidden);
+  CHECK_THROWS_AS(tracker.observe(clock.exchange("hurry()")), Exhausted);
 }
 
 TEST_CASE("a forbidden answer is traced to its clause", "[tracker]") {

@@ -17,7 +17,7 @@ std::optional<core::Run::Step> answered(eval::Interpreter& interpreter, const co
   const auto found = std::ranges::find(response.outcomes, to, &eval::Outcome::state);
   if (!response.legal() || found == response.outcomes.end()) return {};
   const bool forced = response.outcomes.size() == 1 && interpreter.contract().internals.empty();
-  return core::Run::Step{{std::move(call), std::move(found->results)}, to, forced};
+  return core::Run::Step{{std::move(call), std::move(found->results)}, to, forced ? &interpreter.contract() : nullptr};
 }
 
 /// The least call that leads from one state to the other, which `known` may be.

@@ -12,7 +12,7 @@ namespace troth::conform {
 Mock::Mock(const core::Contract& contract, std::uint64_t seed, const Budget& budget)
     : contract_{contract},
       random_{seed},
-      tracker_{contract, budget},
+      tracker_{track::Tracker::guessing(contract, budget)},
       gate_{contract, budget},
       answerer_{contract, random_, budget} {}
 

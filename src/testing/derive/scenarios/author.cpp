@@ -64,7 +64,9 @@ core::Any choose_opaque(std::span<const Typed> atoms, Spelling& spelling, Positi
 Author::Author(const core::Contract& contract, std::span<const Hierarchy> hierarchies, const Budget& budget)
     : walker_{contract, hierarchies, budget}, budget_{budget} {}
 
-const track::Tracker& Author::start() { return start_ ? *start_ : start_.emplace(walker_.contract(), budget_); }
+const track::Tracker& Author::start() {
+  return start_ ? *start_ : start_.emplace(track::Tracker::guessing(walker_.contract(), budget_));
+}
 
 std::optional<Written> Author::write(const Route& route, Role others) { return write({start()}, route, others); }
 
