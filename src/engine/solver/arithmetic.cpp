@@ -186,7 +186,8 @@ Term maximum(Term a, Term b) { return ite(less_equal(b, a), a, b); }
 
 Term clamp(Term n, const Interval& interval) {
   if (interval.low) n = maximum(n, n.like(*interval.low));
-  return interval.high ? minimum(n, n.like(*interval.high)) : n;
+  if (interval.high) n = minimum(n, n.like(*interval.high));
+  return n.sort() == TermSort::Int ? n->owner->confine(n, interval) : n;
 }
 
 Term within(Term n, const Interval& interval) {

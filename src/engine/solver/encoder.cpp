@@ -77,7 +77,7 @@ Symbolic Encoder::encode(const Expr& expr) {
     case Op::Len:
       if (const Expression& range = *node.operands[0]; range.op == Op::Range) {
         const Term low = encode(range.operands[0])->term;
-        return Symbolic{clamp(encode(range.operands[1])->term - low + low.like(1), {0, {}})};
+        return Symbolic{range_length(low, encode(range.operands[1])->term)};
       }
       return strict(node);
     default: return strict(node);
@@ -254,7 +254,7 @@ Symbolic Encoder::unlisted_seq(const Expr& domain) {
   const Term low = encode(domain->operands[0])->term;
   const Term high = encode(domain->operands[1])->term;
   if (is_narrow(low, high)) return {};
-  return ruled_seq(clamp(high - low + low.like(1), {0, {}}), [&](Term i) { return Symbolic{low + i}; });
+  return ruled_seq(range_length(low, high), [&](Term i) { return Symbolic{low + i}; });
 }
 
 // A seq comprehension over such a domain, unless an item of that can yield several.

@@ -36,6 +36,8 @@ Term sum(const Symbolic& collection, Term zero) {
 
 }  // namespace
 
+Term range_length(Term low, Term high) { return clamp(high - low + low.like(1), {0, {}}); }
+
 bool is_narrow(Term low, Term high) {
   const auto& width = (high - low).interval().high;
   return spans_few(low, high, low.is_constant() && high.is_constant() ? widest_constant_range : widest_listed_range) ||
@@ -184,11 +186,9 @@ Term Operations::shift(Op op, Term a, Term count) {
     const Term factor = a.like(Number{1} << static_cast<std::size_t>(*n.to_int64()));
     return op == Op::ShiftLeft ? a * factor : floor_div(a, factor);
   };
-  const auto [least, most] = count.interval();
-  const Number first = std::clamp(least.value_or(0), Number{0}, longest);
-  const Number last = std::clamp(most.value_or(longest), Number{0}, longest);
-  Term shifted = by(last);
-  for (Number n = last - 1; n >= first; n = n - 1) {
+  const Interval possible = clamp(count, {0, longest}).interval();
+  Term shifted = by(*possible.high);
+  for (Number n = *possible.high - 1; n >= *possible.low; n = n - 1) {
     shifted = ite(equal(count, count.like(n)), by(n), shifted);
   }
   return shifted;
@@ -286,8 +286,7 @@ std::vector<Item> Operations::range(Term low, Term high) {
 Symbolic Operations::range_set(Term low, Term high) {
   if (context_.precision.proving && !is_narrow(low, high)) {
     const Term n = terms_.atom(TermSort::Int);
-    return ruled_table({less_equal(low, n) && less_equal(n, high), Symbolic{n}},
-                       clamp(high - low + n.like(1), {0, {}}));
+    return ruled_table({less_equal(low, n) && less_equal(n, high), Symbolic{n}}, range_length(low, high));
   }
   TableBuilder table{terms_};
   for (const auto& [present, n] : range(low, high)) table.add_distinct({present, n});

@@ -50,6 +50,7 @@ class Operations {
 /// How many values a range may have for each of them to get a term of its own.
 constexpr std::size_t widest_listed_range = 256;
 
+Term range_length(Term low, Term high);
 /// Whether the intervals of its ends keep a range narrow enough to list exactly.
 bool is_narrow(Term low, Term high);
 Term is_member(const Symbolic& item, const Symbolic& collection);

@@ -52,6 +52,13 @@ Term Terms::intern(Term::Node node) {
   return *table_.insert(Term{&nodes_.emplace_back(std::move(node))}).first;
 }
 
+Term Terms::confine(Term n, const Interval& interval) {
+  Interval& known = nodes_[n->id - 1].interval;
+  if (interval.low) known.low = std::max(*interval.low, known.low.value_or(*interval.low));
+  if (interval.high) known.high = std::min(*interval.high, known.high.value_or(*interval.high));
+  return known.bounded() && *known.low == *known.high ? integer(*known.low) : n;
+}
+
 Term Terms::constant(TermSort sort, Value value) {
   if (sort == TermSort::Bool) return Term::truth(value.is_true());
   Term::Node node{.sort = sort, .value = std::move(value)};

@@ -81,6 +81,8 @@ class Terms {
   Term unknown(TermSort sort, std::vector<Term> arguments);
   /// The node as it is, with no folding.
   Term intern(Term::Node node);
+  /// Records that an integer term always lies in this interval, though its operands do not show it.
+  Term confine(Term n, const Interval& interval);
 
   std::size_t size() const { return nodes_.size(); }
   const Budget& budget() const { return evaluator_.budget(); }
@@ -131,6 +133,7 @@ Term within(Term n, const Interval& interval);
 std::pair<Term, Number> split_offset(Term n);
 Term minimum(Term a, Term b);
 Term maximum(Term a, Term b);
+/// The nearest value in the interval. The result's own interval lies within that one.
 Term clamp(Term n, const Interval& interval);
 Term divide(Term a, Term b);
 Term to_real(Term n);
