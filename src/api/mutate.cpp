@@ -81,7 +81,6 @@ MutationReport mutate(const Contract& contract, const MutateOptions& options) {
   }
   const Panel panel{model, model.tests, budget};
   const Examiner examiner{model, budget};
-  if (!mutants.empty()) examiner.states();  // which all mutants share, so it should count against none
 
   std::vector<Trial> trials(mutants.size());
   std::atomic<std::size_t> done = 0;

@@ -35,13 +35,14 @@ struct Budget::Shared {
   explicit Shared(Limits given) : limits{std::move(given)} {}
 
   Limits limits;
+  Clock::time_point deadline = after(limits.timeout.value_or(a_year));
   std::mutex reporting;
   Clock::time_point next_report = after(1s);
 };
 
 Budget::Budget(const Limits& limits)
     : shared_{std::make_shared<Shared>(limits)},
-      deadline_{after(limits.timeout.value_or(a_year))},
+      deadline_{shared_->deadline},
       allowance_{limits.timeout.value_or(a_year)},
       jobs_{limits.jobs > 0 ? limits.jobs : cores()} {}
 
@@ -59,6 +60,12 @@ Budget Budget::by_default(Seconds time) const {
   time *= 8;  // so that instrumented code gets about as far
 #endif
   return shared_->limits.timeout ? *this : at_most(time);
+}
+
+Budget Budget::excusing(Seconds time) const {
+  Budget longer = *this;
+  longer.deadline_ = std::min(deadline_ + std::chrono::duration_cast<Clock::duration>(time), shared_->deadline);
+  return longer;
 }
 
 Budget Budget::alone() const {

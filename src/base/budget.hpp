@@ -29,6 +29,8 @@ class Budget {
   Budget at_most(Seconds time) const;
   /// The same, unless the user set a time-out, which then takes its place.
   Budget by_default(Seconds time) const;
+  /// This budget, but with no charge for `time` that went on other work. The user's time-out still holds.
+  Budget excusing(Seconds time) const;
   /// This budget on one thread, for an item of work that is itself one of many in parallel.
   Budget alone() const;
 

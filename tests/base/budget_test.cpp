@@ -12,6 +12,11 @@ TEST_CASE("a default allowance gives way to the user's time-out", "[budget]") {
   CHECK_THROWS_AS(Budget{{.timeout = Seconds{1000}}}.at_most(Seconds{0}).check(), Exhausted);
 }
 
+TEST_CASE("time is excused from a default allowance, but not from the user's", "[budget]") {
+  CHECK_FALSE(Budget{}.by_default(Seconds{0}).excusing(Seconds{1000}).expired());
+  CHECK(Budget{{.timeout = Seconds{0}}}.excusing(Seconds{1000}).expired());
+}
+
 TEST_CASE("a stop reaches every copy of a budget", "[budget]") {
   std::atomic<bool> stop = false;
   const Budget part = Budget{{.stop = &stop}}.alone();

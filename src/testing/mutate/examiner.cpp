@@ -36,8 +36,8 @@ constexpr Seconds a_moment{1};
 /// The work on one pairing. Each engine says whether it has settled the question.
 class Examination {
  public:
-  Examination(const Examiner& examiner, const Pairing& pairing, const Budget& budget)
-      : examiner_{examiner}, pairing_{pairing}, budget_{budget} {}
+  Examination(const Examiner& examiner, const Pairing& pairing, Budget budget)
+      : examiner_{examiner}, pairing_{pairing}, budget_{std::move(budget)} {}
 
   Distinction run() && {
     if (!cheaply() && !at_length()) explain();
@@ -47,14 +47,23 @@ class Examination {
 
  private:
   bool cheaply() {
-    return search(glance) || lockstep(examiner_.stated_facts(), a_moment) || focus() ||
-           search(listable_ ? look : roam) || lockstep(examiner_.facts());
+    return search(glance) || lockstep(shared(&Examiner::stated_facts), a_moment) || focus() ||
+           search(listable_ ? look : roam) || lockstep(shared(&Examiner::facts));
   }
 
   bool at_length() {
     const bool settled =
         listable_ ? simulation() || nearest_stray() || search(sweep) : search(ramble) || search(range) || simulation();
     return settled || unroll(few_calls) || search(dive) || unroll(many_calls) || (!swept_ && search(sweep)) || forge();
+  }
+
+  /// What is learnt of the promise serves every examination, so the one that happens to ask first does not pay.
+  template <class Learnt>
+  const Learnt& shared(const Learnt& (Examiner::*learn)() const) {
+    const auto began = Budget::Clock::now();
+    const Learnt& learnt = (examiner_.*learn)();
+    budget_ = budget_.excusing(Budget::Clock::now() - began);
+    return learnt;
   }
 
   template <class Engine>
@@ -77,9 +86,9 @@ class Examination {
 
   bool search(const Effort& effort) {
     swept_ = swept_ || &effort == &sweep;
+    const States& known = shared(&Examiner::states);
     return attempt([&](const Budget& budget) {
-      Product product =
-          search_product(pairing_, examiner_.samples(), examiner_.states(), effort, confirm(budget), budget);
+      Product product = search_product(pairing_, examiner_.samples(), known, effort, confirm(budget), budget);
       found_.exposure = std::move(product.exposure);
       found_.refines = !found_.exposure && product.exact && product.complete;
       if (effort.order == Effort::Order::Nearest) listable_ = product.exact;
@@ -174,7 +183,7 @@ class Examination {
 
   const Examiner& examiner_;
   const Pairing& pairing_;
-  const Budget& budget_;
+  Budget budget_;
   Distinction found_;
   bool listable_ = false;
   bool swept_ = false;

@@ -64,15 +64,8 @@ class Search {
 
   Product run() {
     try {
-      enqueue(nodes_.emplace_back(Node{{promise_.start(), system_.start()}}));
-      if (effort_.order == Order::Wandering) wander();
-      while (!queue_.empty() && !done()) {
-        budget_.check();
-        const Node& node = *order_[queue_.top().back()];
-        queue_.pop();
-        expand(node);
-      }
-      product_.complete = !done() && !may_stall_;
+      const Node start{{promise_.start(), system_.start()}};
+      effort_.order == Order::Wandering ? wander(start) : sweep(start);
     } catch (const eval::Unlisted&) {
       product_.exact = false;
     }
@@ -133,6 +126,17 @@ class Search {
     return samples_.inputs(action, context);
   }
 
+  void sweep(const Node& start) {
+    enqueue(nodes_.emplace_back(start));
+    while (!queue_.empty() && !done()) {
+      budget_.check();
+      const Node& node = *order_[queue_.top().back()];
+      queue_.pop();
+      expand(node);
+    }
+    product_.complete = !done() && !may_stall_;
+  }
+
   void expand(const Node& node) {
     if (node.beliefs.promise.empty()) return;
     may_stall_ = may_stall_ || (!keeps_fair_steps_ && system_.can_circle(node.beliefs.system));
@@ -171,7 +175,8 @@ class Search {
   }
 
   /// Swarm testing: to leave some actions out of a walk lets the others pile up their effects.
-  void wander() {
+  void wander(const Node& start) {
+    product_.exact = false;
     Random random{0};
     for (std::size_t walks = 0; !done() && walks < effort_.work / walk_length; ++walks) {
       budget_.check();
@@ -180,8 +185,9 @@ class Search {
         const bool wanted = !pairing_.shares(action) || !random.one_in(3);
         if (wanted && pairing_.may_call(action)) actions.push_back(action);
       }
+      std::deque<Node> walk{start};
       for (std::size_t i = 0; i < walk_length && !done() && !actions.empty(); ++i) {
-        const Node& node = nodes_.back();
+        const Node& node = walk.back();
         if (node.beliefs.promise.empty()) break;
         const std::size_t action = random.pick(actions);
         const std::vector<Values> rows = inputs(node, action);
@@ -189,12 +195,9 @@ class Search {
         for (std::size_t tries = 0; tries < std::min(rows.size(), most_tries) && children.empty(); ++tries) {
           children = step(node, {action, random.pick(rows)});
         }
-        if (!children.empty()) nodes_.push_back(std::move(children[random.below(children.size())]));
+        if (!children.empty()) walk.push_back(std::move(children[random.below(children.size())]));
       }
-      nodes_.resize(1);
     }
-    queue_ = {};
-    product_.exact = false;
   }
 
   std::vector<Node> step(const Node& node, const core::Call& call) {
