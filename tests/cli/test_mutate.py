@@ -168,3 +168,10 @@ def test_a_looser_require_is_equivalent_before_a_range_of_any_width(troth):
           n := len(data)
         }''')
     assert found['4 -> 5']['verdict'] == 'equivalent'
+
+
+def test_a_comprehension_of_truth_values_is_no_condition(troth):
+    found = mutants(troth, '''
+        var on: set<0..3> = {}
+        action add(i: 0..3) -> (high: bool) { on := on | {i}; high := true in {x > 1 for x in on} }''')
+    assert found['1 -> 2']['verdict'] == 'survived'

@@ -147,3 +147,22 @@ def test_a_false_law_is_not_passed(troth):
     troth.write('c.troth', 'var x: 0..3 = 0\naction inc() { x := min(x + 1, 3) }\nlaw "idle" { inc() } equals { skip }\n')
     done = troth('run', 'c.troth', '--calls', 20, '--', troth.binary, 'mock', 'c.troth')
     assert 'it fails, as troth check shows' in done.stdout
+
+
+@pytest.mark.parametrize('condition, verdict', [('len(hidden) >= 0', 'fail'), ('len(hidden) != 400', 'unknown')])
+def test_a_system_is_blamed_only_after_calls_that_were_legal_for_every_size(troth, condition, verdict):
+    contract = f'''
+        var hidden: seq<int>
+        var n: nat = 0
+        action add(k: 1..5) -> (total: nat) {{ require n > 0 or {condition}; n := n + k; return n }}'''
+    system = counter(troth, "if before > 0: reply = {'results': {'total': 0}}", contract)
+    assert troth.json('run', '--calls', 4, *system)['verdict'] == verdict
+
+
+def test_calls_that_are_legal_in_only_some_first_states_are_never_made(troth):
+    contract = troth.write('c.troth', '''
+        var hidden: 0..3
+        action poke(k: 1..2) { require hidden > 0 }
+        action peek() -> (n: 0..3) { require hidden < 3; demon n; if n > 1 { hidden := 1 } }''')
+    report = troth.json('run', contract, '--calls', 100, '--', troth.binary, 'mock', contract)
+    assert (report['verdict'], report['calls']) == ('unknown', 0)

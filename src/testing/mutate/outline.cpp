@@ -37,7 +37,8 @@ std::vector<Expr> conditions_of(const core::Contract& contract) {
   std::vector<Expr> found;
   const auto collect = [&](const Expr& expr) {
     const bool connective = expr->op == Op::And || expr->op == Op::Or || expr->op == Op::Not || expr->op == Op::Old;
-    if (!expr->type.is(core::Sort::Bool) || connective) return;
+    const bool clause = expr->op == Op::For || expr->op == Op::When;  // it has the type of its items, but no value
+    if (!expr->type.is(core::Sort::Bool) || connective || clause) return;
     const std::vector<core::Var> read = free_variables(expr);
     bool before = false;
     walk(expr, [&](const Expr& part) { before = before || part->op == Op::Old; });

@@ -164,7 +164,8 @@ void Pilot::question_suspects(const Trial& made) {
 }
 
 void Pilot::reveal(std::size_t most) {
-  if (room() > 0) look(Observers{model_, generator_, aim_, random_}.of_change(last_, before_last_, state_, most));
+  if (room() == 0 || referee_.history().empty()) return;
+  look(Observers{model_, generator_, aim_, random_}.of_change(last_, before_last_, state_, most));
 }
 
 void Pilot::sweep(std::size_t most) {
