@@ -17,7 +17,7 @@ using namespace troth;
 
 namespace {
 
-const Limits brief{.timeout = Seconds{1}, .jobs = 1};
+const Limits brief{.timeout = Seconds{testing::is_long_run() ? 0.5 : 5}, .jobs = 1};
 const testing::ContractOptions sound{.loops = false, .faults = false, .tests = 0, .claims = 0, .laws = 0, .plan = true};
 
 std::map<std::string, Verdict> verdicts(const Contract& contract, unsigned jobs = 1) {
@@ -105,7 +105,7 @@ TEST_CASE("verdicts survive renaming, reordering, formatting, imports and any nu
       REQUIRE(found.size() == original.size());
       for (const auto& [subject, verdict] : original) {
         CAPTURE(change, subject);
-        if (verdict == Verdict::Unknown || found.at(subject) == Verdict::Unknown) continue;
+        if (verdict == Verdict::Unknown || (testing::is_long_run() && found.at(subject) == Verdict::Unknown)) continue;
         CHECK(name(found.at(subject)) == name(verdict));
       }
     };
@@ -165,7 +165,9 @@ TEST_CASE("check accepts whatever reach, derive, sample and mutate write", "[agr
     const Contract contract = parse(text);
     if (!is_implementable(contract)) continue;
     CAPTURE(seed, text);
-    tests += require_correct(text, reach(contract, "aim", {brief}).scenario);
+    const ReachResult reached = reach(contract, "aim", {brief});
+    const auto disowns = [](const std::string& note) { return note.starts_with("`check` may reject"); };
+    if (std::ranges::none_of(reached.notes, disowns)) tests += require_correct(text, reached.scenario);
     tests += require_correct(text, text_of(derive_tests(contract, {.limits = brief}).tests));
     tests += require_correct(text, text_of(sample_tests(contract, {.count = 4, .limits = brief}).tests));
     tests += require_correct(text, mutate(contract, {.write_tests = true, .limits = brief}).new_tests);

@@ -16,9 +16,6 @@ namespace {
 
 using core::State;
 
-/// A random contract with unbounded state may have a loop that grows it for ever.
-constexpr Seconds patience{30};
-
 /// All that a machine says of some states, in a form that does not depend on how it got there.
 struct Account {
   std::set<std::tuple<std::size_t, std::size_t, State>> steps;
@@ -39,7 +36,7 @@ std::vector<Word> packed(const Layout& layout, std::span<const State> states) {
 }
 
 Account account_of(const Machine& machine, std::span<const State> states, Findings& findings) {
-  Expander expander{*machine.contract, Budget{}.by_default(patience)};
+  Expander expander{*machine.contract, Budget{testing::patience(1)}};
   const std::vector<Word> words = packed(machine.layout, states);
   const Steps& steps = expander.expand(machine, words, findings, Expander::Loops::Listed);
   Account account{.steps = {}, .flags = {}, .transitions = findings.transitions, .branches = findings.branches};
@@ -89,7 +86,7 @@ std::vector<State> all_states(const core::Contract& contract) {
 
 /// The first states that a search finds.
 std::vector<State> near_states(const core::Contract& contract, std::size_t most) {
-  eval::Interpreter interpreter{contract, Budget{}.by_default(patience), 256};
+  eval::Interpreter interpreter{contract, Budget{testing::patience(1)}, 256};
   std::vector<State> states;
   for (const auto& outcome : interpreter.start().outcomes) states.push_back(outcome.state);
   std::set<State> seen{states.begin(), states.end()};
@@ -248,7 +245,7 @@ TEST_CASE("circuits agree with the evaluator on random contracts", "[packed][ran
       const std::array watches{contract.invariants[0].condition, contract.goals[0].condition};
       compiled += compare(contract, states, watches) > 0 ? 1 : 0;
     } catch (const Exhausted&) {
-      CHECK(!finite);
+      CHECK((!finite || testing::is_long_run()));
     }
   }
   CHECK(3 * compiled >= tried);

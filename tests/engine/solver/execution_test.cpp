@@ -20,21 +20,67 @@ Values random_row(std::span<const core::Var> variables, Random& random) {
   return row;
 }
 
-// Whether it could compare them, which a loop that was cut prevents.
-bool compare(Session& session, const core::Contract& contract, const core::Routine& action, Term here,
-             const Execution& runs, const eval::Response& response) {
-  if (session.find({here, runs.cut})) return false;
-  REQUIRE(session.find({here, runs.refusal || runs.fault}).has_value() == !response.legal());
-  if (!response.legal()) return true;
-  REQUIRE(session.find({here, has_no_answer(runs)}).has_value() == response.outcomes.empty());
-  Term listed;
-  for (const eval::Outcome& outcome : response.outcomes) {
-    const Term ends_so = equal(runs.results, session.constants(outcome.results, action.results)) &&
-                         equal(runs.state(), session.constants(outcome.state, contract.state));
-    if (&outcome == &response.outcomes.back()) REQUIRE(session.find({here, runs.allowed && ends_so}));
-    listed |= ends_so;
+/// An action as a formula over any state and inputs, beside the interpreter.
+struct Encoding {
+  /// A random call, and the condition that pins the formula to it.
+  struct Point {
+    Term here;
+    eval::Response response;
+    std::string description;
+  };
+
+  Encoding(const core::Contract& contract, const core::Routine& routine, const Budget& budget, Precision precision)
+      : action{routine},
+        interpreter{contract, budget},
+        session{budget, precision},
+        state{session.fresh(contract.state)},
+        inputs{session.fresh(action.inputs)},
+        runs{session.execute(action, state.values, inputs.values)} {}
+
+  Point sample(Random& random) {
+    const std::vector<core::Var>& variables = interpreter.contract().state;
+    const Values start = random_row(variables, random);
+    const Values row = random_row(action.inputs, random);
+    return {equal(state.values, session.constants(start, variables)) &&
+                equal(inputs.values, session.constants(row, action.inputs)),
+            interpreter.respond(action, start, row),
+            action.name + " with " + core::print_bindings(action.inputs, row) + " from " +
+                core::print_bindings(variables, start)};
   }
-  REQUIRE_FALSE(session.find({here, runs.allowed && !listed}));
+
+  Term ends_in(const eval::Outcome& outcome) {
+    return equal(runs.results, session.constants(outcome.results, action.results)) &&
+           equal(runs.state(), session.constants(outcome.state, interpreter.contract().state));
+  }
+
+  const core::Routine& action;
+  eval::Interpreter interpreter;
+  Session session;
+  Chosen state;
+  Chosen inputs;
+  Execution runs;
+};
+
+// Whether it could compare them, which a loop that was cut prevents.
+bool compare(Encoding& encoding, const Encoding::Point& point) {
+  const auto& [here, response, description] = point;
+  INFO(description);
+  Session& session = encoding.session;
+  const Execution& runs = encoding.runs;
+  // Not inside REQUIRE, which would take a time-out for a failure.
+  const auto expect = [&](const char* what, Term condition, bool possible) {
+    const bool found = session.find({point.here, condition}).has_value();
+    INFO(what);
+    REQUIRE(found == possible);
+  };
+  if (session.find({here, runs.cut})) return false;
+  expect("an abort", runs.refusal || runs.fault, !response.legal());
+  if (!response.legal()) return true;
+  expect("no answer", has_no_answer(runs), response.outcomes.empty());
+  Term listed;
+  for (const eval::Outcome& outcome : response.outcomes) listed |= encoding.ends_in(outcome);
+  if (response.enabled()) expect("an outcome", runs.allowed && encoding.ends_in(response.outcomes.back()), true);
+  expect("another outcome", runs.allowed && !listed, false);
   return true;
 }
 
@@ -44,29 +90,20 @@ std::size_t compare_actions(std::uint64_t seed, testing::ContractOptions options
   const std::string text = testing::random_contract(seed, options);
   INFO("seed " << seed << "\n" << text);
   const testing::Loaded loaded{text};
-  const core::Contract& contract = loaded.contract();
   Random random{seed};
   std::size_t compared = 0;
-  for (const auto& action : contract.actions) {
+  for (const auto& action : loaded.contract().actions) {
     try {
-      const Budget budget = Budget{}.at_most(Seconds{1});
-      eval::Interpreter interpreter{contract, budget};
-      Session session{budget, {.unroll = 5}};
-      const Chosen state = session.fresh(contract.state);
-      const Chosen inputs = session.fresh(action->inputs);
-      const Execution runs = session.execute(*action, state.values, inputs.values);
-      for (int sample = 0; sample < 4 && runs.exhaustive; ++sample) {
-        const Values start = random_row(contract.state, random);
-        const Values row = random_row(action->inputs, random);
-        INFO(action->name << " with " << core::print_bindings(action->inputs, row) << " from "
-                          << core::print_bindings(contract.state, start));
-        const Term here = equal(state.values, session.constants(start, contract.state)) &&
-                          equal(inputs.values, session.constants(row, action->inputs));
-        if (!options.finite && !session.find({here})) continue;  // a collection too large for the formula
-        compared += compare(session, contract, *action, here, runs, interpreter.respond(*action, start, row)) ? 1 : 0;
+      const Budget budget{options.finite ? testing::patience(1) : Limits{.timeout = Seconds{1}}};
+      Encoding encoding{loaded.contract(), *action, budget, {.unroll = 5}};
+      for (int sample = 0; sample < 4 && encoding.runs.exhaustive; ++sample) {
+        const Encoding::Point point = encoding.sample(random);
+        if (!options.finite && !encoding.session.find({point.here})) continue;  // a collection too large for it
+        compared += compare(encoding, point) ? 1 : 0;
       }
     } catch (const Exhausted&) {
-      // An engine may have no answer in time; the caller sees that this is rare.
+      // With unbounded types an engine may have no answer; the caller sees that this is rare.
+      if (options.finite && !testing::is_long_run()) throw;
     }
   }
   return compared;
@@ -88,28 +125,18 @@ TEST_CASE("they agree too on unbounded numbers, text and opaque values", "[solve
 
 /// Whatever the interpreter does at some points must not be refuted. Gives at how many something else was.
 std::size_t try_to_refute(const core::Contract& contract, const core::Routine& action, Random& random) {
-  const Budget budget = Budget{}.at_most(Seconds{1});
-  eval::Interpreter interpreter{contract, budget};
-  Session session{budget, {.unroll = 5, .proving = true}};
-  const Chosen state = session.fresh(contract.state);
-  const Chosen inputs = session.fresh(action.inputs);
-  const Execution runs = session.execute(action, state.values, inputs.values);
+  Encoding encoding{contract, action, Budget{}.at_most(Seconds{1}), {.unroll = 5, .proving = true}};
+  Session& session = encoding.session;
+  const Execution& runs = encoding.runs;
   std::size_t refuted = 0;
   for (int sample = 0; sample < 4; ++sample) {
-    const Values start = random_row(contract.state, random);
-    const Values row = random_row(action.inputs, random);
-    INFO(action.name << " with " << core::print_bindings(action.inputs, row) << " from "
-                     << core::print_bindings(contract.state, start));
-    const Term here = equal(state.values, session.constants(start, contract.state)) &&
-                      equal(inputs.values, session.constants(row, action.inputs));
-    const eval::Response response = interpreter.respond(action, start, row);
+    const auto [here, response, description] = encoding.sample(random);
+    INFO(description);
     const bool never_aborts = session.check({here, runs.cut || runs.refusal || runs.fault}).unsat();
     REQUIRE((response.legal() || !never_aborts));
     refuted += never_aborts ? 1 : 0;
     if (!response.enabled()) continue;
-    const eval::Outcome& outcome = random.pick(response.outcomes);
-    const Term ends_so = equal(runs.results, session.constants(outcome.results, action.results)) &&
-                         equal(runs.state(), session.constants(outcome.state, contract.state));
+    const Term ends_so = encoding.ends_in(random.pick(response.outcomes));
     REQUIRE_FALSE(session.check({here, runs.cut || (runs.allowed && ends_so)}).unsat());
   }
   return refuted;

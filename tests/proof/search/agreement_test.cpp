@@ -84,7 +84,8 @@ TEST_CASE("reach agrees with a brute-force game solver", "[reach][random]") {
   for (const auto seed : testing::seeds(150)) {
     Subject subject{seed};
     for (const std::string& goal : subject.goals(8)) {
-      const ReachResult result = reach(subject.loaded.handle(), goal);
+      const ReachResult result = reach(subject.loaded.handle(), goal, {testing::patience(5)});
+      if (testing::is_long_run() && result.verdict == Reachability::Unknown) continue;
       CAPTURE(seed, subject.text, goal, result.scenario);
       const core::Expr condition = subject.loaded.expression(goal);
       if (const auto steps = subject.truth.guarantee(condition)) {

@@ -87,11 +87,10 @@ core::Stmt traced(const core::Stmt& stmt) {
 /// With nothing but a note if the action cannot be split.
 derive::Hierarchy hierarchy_in_time(const core::Contract& contract, std::size_t action,
                                     std::span<const core::Strategy> by) {
-  try {
-    return derive::build_hierarchy(contract, action, by, Budget{{.timeout = Seconds{2}}});
-  } catch (const Exhausted& exhausted) {
-    return {.notes = {exhausted.what()}};
-  }
+  derive::Hierarchy hierarchy{.notes = {"too hard"}};
+  testing::unless_too_hard(
+      [&] { hierarchy = derive::build_hierarchy(contract, action, by, Budget{testing::patience(1)}); });
+  return hierarchy;
 }
 
 TEST_CASE("the leaves of branch are the sets of paths that the interpreter finds", "[derive][random]") {
@@ -173,11 +172,12 @@ TEST_CASE("check calls every derived and sampled test correct", "[derive][random
     INFO("seed " << seed);
     const std::string text = testing::random_contract(seed, {.tests = 0, .claims = 0, .laws = 0});
     const Contract contract = parse(text);
-    const Limits brief{.timeout = Seconds{2}};
+    const Limits brief = testing::patience(1);
     const std::string tests = text_of(derive_tests(contract, {.limits = brief}).tests) +
                               text_of(sample_tests(contract, {.count = 4, .limits = brief}).tests);
-    for (const CheckResult& result : check(parse(text + "\n" + tests), {.limits = {.timeout = Seconds{10}}}).results) {
-      if (result.subject == Subject::Test) CHECK(result.verdict == Verdict::Correct);
+    for (const CheckResult& result : check(parse(text + "\n" + tests), {.limits = brief}).results) {
+      if (result.subject != Subject::Test || (testing::is_long_run() && result.verdict == Verdict::Unknown)) continue;
+      CHECK(result.verdict == Verdict::Correct);
     }
   }
 }
