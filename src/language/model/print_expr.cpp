@@ -175,7 +175,8 @@ class ExprPrinter {
     const Operator& row = operator_of(e.op);
     if (row.notation == Notation::Infix) return infix(e, row.spelling, row.precedence);
     if (row.notation != Notation::Prefix) return applied(names_.global(row.spelling), e);
-    const Phrase inner = trailing(operand(e, 0), Level::Primary);
+    Phrase inner = trailing(operand(e, 0), Level::Primary);
+    if (e.op == Op::Negate && (inner.text == "0" || inner.text == "0.0")) return inner;  // as `-0` is read
     return {std::string{row.spelling} + inner.text, row.precedence, inner.open};
   }
 

@@ -37,6 +37,7 @@ TEST_CASE("An expression in its plainest form prints as it was written", "[print
                "{k: m[k] for k in m}", "reply is Count and reply.n > 0", "Point(x: 1, y: a).x", "o != some(1)",
                "wrap<u8>(a) & ~1 | 2 << b", "m[1] + \"\\n\"");
   CHECK(print(loaded.expression(text)) == text);
+  CHECK(print(loaded.expression("-(0)")) == print(loaded.expression("-0")));
 }
 
 TEST_CASE("Needless brackets go", "[print]") {
