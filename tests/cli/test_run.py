@@ -166,3 +166,11 @@ def test_calls_that_are_legal_in_only_some_first_states_are_never_made(troth):
         action peek() -> (n: 0..3) { require hidden < 3; demon n; if n > 1 { hidden := 1 } }''')
     report = troth.json('run', contract, '--calls', 100, '--', troth.binary, 'mock', contract)
     assert (report['verdict'], report['calls']) == ('unknown', 0)
+
+
+def test_an_input_that_is_drawn_from_the_state_may_have_to_be_new(troth):
+    contract = troth.write('c.troth', '''
+        var open: set<int> = {1}
+        action add(id: int) { require id not in open; open := open | {id} }
+        plan add { draw id from open }''')
+    assert troth.json('run', contract, '--calls', 300, '--', troth.binary, 'mock', contract)['verdict'] == 'pass'

@@ -71,7 +71,7 @@ std::optional<Trial> Aim::overturn(const Trial& trial, const core::State& state)
   const Event& last = trial.events.back();
   const std::optional<Number> measure = last.is_border() ? last.measure() : std::nullopt;
   if (!measure) {
-    const auto turned = turn(trial.call(), last);
+    const auto turned = turn(trial.call(), last, state);
     return turned ? std::optional{model_.attempt(*turned, state)} : std::nullopt;
   }
   const Op op = last.node->op;
@@ -147,7 +147,7 @@ std::optional<core::Call> Aim::close(const Knob& knob, const Gap& gap, const Num
   return best;
 }
 
-std::optional<core::Call> Aim::turn(const core::Call& call, const Event& event) {
+std::optional<core::Call> Aim::turn(const core::Call& call, const Event& event, const core::State& state) {
   const Value& left = event.left;
   const Value& right = event.right;
   const core::Type& left_type = event.node->operands[0]->type;
@@ -165,7 +165,7 @@ std::optional<core::Call> Aim::turn(const core::Call& call, const Event& event) 
           right_type.is(Sort::Map) ? right.find(left) != nullptr : std::ranges::count(right.items(), left) > 0;
       if (right.size() > 0 && (!present || random_.one_in(2)))
         return substitute(call, left, member(right, right_type), left_type);
-      return present ? generator_.fresh_call(call.action, {}) : std::nullopt;
+      return present ? generator_.fresh_call(call.action, state) : std::nullopt;
     }
     case Op::Lookup:
       return left.size() == 0 ? std::nullopt : substitute(call, right, member(left, left_type), right_type);

@@ -33,7 +33,7 @@ class Aim {
   /// The same, for a measure in the call itself.
   std::optional<Trial> at(const Target& target, const core::Call& call, const core::State& state);
   /// The call with an operand of the event replaced, to make it come out another way.
-  std::optional<core::Call> turn(const core::Call& call, const Event& event);
+  std::optional<core::Call> turn(const core::Call& call, const Event& event, const core::State& state);
 
  private:
   struct Knob;

@@ -128,7 +128,7 @@ std::optional<Trial> Explorer::grant(const Wish& wish, const core::State& state)
   std::optional<Trial> trial;
   if (wish.event->is_border() || wish.event->is_arithmetic()) {
     trial = pilot_.aim().at({wish.event->site, wish.measure}, wish.trial->call(), state);
-  } else if (const auto call = pilot_.aim().turn(wish.trial->call(), *wish.event)) {
+  } else if (const auto call = pilot_.aim().turn(wish.trial->call(), *wish.event, state)) {
     trial = pilot_.model().attempt(*call, state);
   }
   return trial ? pilot_.aim().mend(std::move(*trial), state) : std::nullopt;
