@@ -1,6 +1,8 @@
 #include "testing/mutate/behaviour.hpp"
 
 #include <algorithm>
+#include <functional>
+#include <tuple>
 
 #include "engine/solver/session.hpp"
 #include "language/model/build.hpp"
@@ -31,22 +33,24 @@ void add_point(Venn& venn, eval::Interpreter& interpreter, const derive::Mutant&
   };
   const auto allowed = outcomes(*interpreter.contract().actions[mutant.action->index]);
   const auto given = outcomes(*mutant.action);
-  const auto common = static_cast<std::size_t>(std::ranges::count_if(
-      given, [&](const eval::Outcome& outcome) { return std::ranges::count(allowed, outcome) > 0; }));
+  const auto in_order = [](const eval::Outcome& outcome) { return std::tie(outcome.results, outcome.state); };
+  const auto common = static_cast<std::size_t>(std::ranges::count_if(given, [&](const eval::Outcome& outcome) {
+    return std::ranges::binary_search(allowed, in_order(outcome), std::less{}, in_order);
+  }));
   venn = {venn.both || common > 0, venn.only_action || common < allowed.size(),
           venn.only_mutant || common < given.size()};
 }
 
-Venn sampled(const core::Contract& contract, const derive::Mutant& mutant, const Examiner& examiner,
+Venn sampled(const core::Contract& contract, const derive::Mutant& mutant, const Samples& samples, const States& states,
              const Budget& budget) {
   Venn venn;
   try {
     eval::Interpreter interpreter{contract, budget, most_outcomes};
     const core::Expr invariants = invariants_of(contract);
-    const std::vector<Values> rows = examiner.samples().inputs(*mutant.action, {});
-    const States& states = examiner.states();
+    const std::vector<Values> rows = samples.inputs(*mutant.action, {});
     const std::size_t stride = 1 + states.size() * rows.size() / most_points;
     for (std::size_t i = 0; i < states.size() && !venn.full(); i += stride) {
+      budget.check();
       if (!interpreter.holds(invariants, states[i])) continue;
       for (const Values& inputs : rows) add_point(venn, interpreter, mutant, {states[i], inputs});
     }
@@ -84,8 +88,9 @@ struct Twins {
 std::optional<Behaviour> behaviour_of(const core::Contract& contract, const derive::Mutant& mutant,
                                       const Examiner& examiner, const Budget& budget) {
   try {
+    const States& states = examiner.states();  // before the clock starts, since all mutants share them
     const Budget brief = budget.at_most(time_to_class);
-    Venn venn = sampled(contract, mutant, examiner, brief);
+    Venn venn = sampled(contract, mutant, examiner.samples(), states, brief);
     if (venn.full()) return Behaviour::Overlap;
     Twins twins{contract, mutant, brief, false};
     const auto alone = [&](const solver::Execution& one, const solver::Execution& other) {
