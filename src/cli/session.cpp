@@ -21,7 +21,11 @@ std::atomic<bool> showing_progress = false;
 /// The first signal asks for what is known so far; a second one ends the program as usual.
 void catch_interrupts() {
   struct sigaction action {};
-  action.sa_handler = [](int) { interrupted = true; };
+  action.sa_handler = [](int) {
+    constexpr unsigned seconds_to_stop = 10;
+    interrupted = true;
+    alarm(seconds_to_stop);  // a scheduler sends one signal, and it must end even work that fails to notice
+  };
   action.sa_flags = static_cast<int>(SA_RESETHAND);
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
     struct sigaction before {};

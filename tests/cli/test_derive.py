@@ -173,3 +173,13 @@ def test_the_output_does_not_depend_on_the_threads(troth):
 def test_mistakes_in_options(troth, words, message):
     done = troth('derive', troth.write('lamp.troth', LAMP), *words)
     assert done.returncode == 2 and message in done.stderr
+
+
+def test_an_endless_loop_that_chooses_inside_a_branch_is_seen_through(troth):
+    contract = troth.write('c.troth', '''
+        var n: 0..3 = 0
+        action spin() {
+          demon n
+          while n != 3 { demon { demon n where n == 1 } or { n := 2 }; n := 0 }
+        }''')
+    assert 'no call of it is legal' in troth('derive', contract).stdout

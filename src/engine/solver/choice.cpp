@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <unordered_set>
 #include <utility>
 
 #include "engine/solver/collections.hpp"
@@ -56,17 +57,17 @@ Expr without_old(const Expr& expr) {
   return expr->op == Op::Old ? core::truth(true) : core::map_operands(expr, without_old);
 }
 
-bool reads(const Expr& expr, const core::Variable& variable) {
-  return core::mentions(expr, variable) ||
-         std::ranges::any_of(variable.parts, [&](const Var& part) { return reads(expr, *part); });
-}
+struct Clause {
+  Expr condition;
+  std::vector<Var> reads;  // outside `old`
+};
 
-void gather_clauses(const Expr& condition, bool through_defs, std::vector<Expr>& clauses) {
+void gather_clauses(const Expr& condition, bool through_defs, std::vector<Clause>& clauses) {
   for (const Expr& clause : core::conjuncts(condition)) {
     if (through_defs && clause->op == Op::Call && !core::is_recursive(*clause->function)) {
       gather_clauses(core::unfold(*clause), through_defs, clauses);
     } else {
-      clauses.push_back(clause);
+      clauses.push_back({clause, core::free_variables(without_old(clause))});
     }
   }
 }
@@ -78,15 +79,18 @@ class Chooser {
 
   Chosen choose(std::span<const Var> variables, const Expr& condition, const Foresight& foreseen) {
     gather_clauses(condition, !faults_matter_, clauses_);
-    for (const Var& variable : variables) make_room(*variable);
-    pending_.assign(variables.begin(), variables.end());
+    for (const Var& variable : variables) {
+      make_room(*variable);
+      await(*variable);
+    }
+    std::vector<Var> order{variables.begin(), variables.end()};
     // Sizes and contents tend to depend on scalars, and seldom the other way round.
-    std::ranges::stable_sort(pending_, {}, [](const Var& variable) { return holds_collection(variable->type); });
-    while (!pending_.empty()) {
-      const core::Variable& variable = *pending_.front();
-      const auto known = foreseen.find(&variable);
-      set(variable, value_for(known == foreseen.end() ? hints_on(variable) : Hints{variable.type, {}, known->second}));
-      pending_.erase(pending_.begin());
+    std::ranges::stable_sort(order, {}, [](const Var& variable) { return holds_collection(variable->type); });
+    for (const Var& variable : order) {
+      context_.terms.budget().check();
+      const auto known = foreseen.find(variable.get());
+      set(*variable,
+          value_for(known == foreseen.end() ? hints_on(*variable) : Hints{variable->type, {}, known->second}));
     }
     for (const Var& variable : variables) chosen_.values.push_back(environment_[*variable]);
     const Evaluation verdict = evaluate(condition);
@@ -107,19 +111,24 @@ class Chooser {
     }
   }
 
+  void await(const core::Variable& variable) {
+    pending_.insert(&variable);
+    for (const Var& part : variable.parts) await(*part);
+  }
+
   void set(const core::Variable& variable, const Symbolic& value) {
+    pending_.erase(&variable);
     environment_[variable] = value;
     for (std::size_t i = 0; i < variable.parts.size(); ++i) set(*variable.parts[i], value->parts[i]);
   }
 
-  bool is_known(const Expr& expr) const {
-    const Expr now = without_old(expr);
-    return std::ranges::none_of(pending_, [&](const Var& variable) { return reads(now, *variable); });
+  bool are_known(std::span<const Var> variables) const {
+    return std::ranges::none_of(variables, [&](const Var& variable) { return pending_.contains(variable.get()); });
   }
 
   // Undefined if it depends on an unknown, or if leaving out values might hide its fault.
   Symbolic known_value(const Expr& expr) {
-    if (!is_known(expr)) return {};
+    if (!are_known(core::free_variables(without_old(expr)))) return {};
     const Evaluation found = evaluate(expr);
     const bool safe = !faults_matter_ || !filtered_ || found.fault.is_false();
     return safe && found.cut.is_false() ? found.value : Symbolic{};
@@ -128,8 +137,8 @@ class Chooser {
   Hints hints_on(const core::Variable& variable) {
     Hints hints{variable.type};
     filtered_ = false;
-    for (const Expr& clause : clauses_) {
-      if (is_known(clause)) continue;
+    for (const auto& [clause, reads] : clauses_) {
+      if (are_known(reads)) continue;
       if (clause->operands.size() == 2 && clause->op != Op::Call) {
         learn(hints, variable, clause->op, clause->operands[0], clause->operands[1]);
         if (const auto op = converse(clause->op)) learn(hints, variable, *op, clause->operands[1], clause->operands[0]);
@@ -236,8 +245,8 @@ class Chooser {
   Environment& environment_;
   Environment before_;
   bool faults_matter_;
-  std::vector<Expr> clauses_;
-  std::vector<Var> pending_;
+  std::vector<Clause> clauses_;
+  std::unordered_set<const core::Variable*> pending_;
   bool filtered_ = false;  // an earlier clause depends on an unknown
   Chosen chosen_;
 };

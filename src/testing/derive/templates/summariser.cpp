@@ -206,8 +206,19 @@ class Summariser {
       if (!core::is_true(guard))
         return branch(
             guard, [&] { run(loop.body), repeat(loop, span, open + 1); }, [] {});
+      const Conditions before = values_assigned_in(loop.body);
       run(loop.body);
+      // A round that is always taken and changes nothing is taken for ever.
+      if (std::ranges::equal(before, values_assigned_in(loop.body), core::same))
+        return oblige(core::truth(false), span, false);
     }
+  }
+
+  Conditions values_assigned_in(const Stmt& body) const {
+    Conditions values;
+    for (const Var& variable : core::assigned_variables(body))
+      values.push_back(core::substitute(core::reference(variable), values_));
+    return values;
   }
 
   void visit(const core::For& loop, const Expr& domain, std::size_t n, std::size_t open) {
@@ -255,7 +266,7 @@ class Summariser {
   bool goes_on(const Expr& guard, std::size_t open) {
     if (core::is_false(guard)) return false;
     space_.budget().check();
-    if (facts_.size() + definitions_.size() > most_remembered) rounds_ = most_rounds;
+    if (std::max(facts_.size(), assumptions_) + definitions_.size() > most_remembered) rounds_ = most_rounds;
     return (core::is_true(guard) && ++rounds_ < most_rounds) || has_another_round(guard, open);
   }
 
@@ -361,6 +372,7 @@ class Summariser {
 
   void assume(const Expr& fact) {
     summary_.allowed = core::conjunction(summary_.allowed, core::implication(core::conjunction(path_), fact));
+    assumptions_ += core::is_true(fact) ? 0 : 1;
     facts_.push_back(fact);
   }
 
@@ -404,6 +416,7 @@ class Summariser {
   Conditions path_;   // the way here
   Conditions facts_;  // that, and what was required and assumed along it
   std::vector<std::pair<const core::Fix*, std::size_t>> recursions_;
+  std::size_t assumptions_ = 0;  // which, unlike facts, outlast their branch
   std::size_t rounds_ = 0;
   std::size_t open_rounds_ = 0;
 };
