@@ -5,6 +5,7 @@
 #include <map>
 #include <sstream>
 
+#include "base/random.hpp"
 #include "io/codec/protocol.hpp"
 #include "language/typing/program.hpp"
 #include "support/catch.hpp"
@@ -28,8 +29,9 @@ std::map<std::string, Verdict> verdicts(const Contract& contract, unsigned jobs 
   return found;
 }
 
-std::string renamed(std::string text) {
-  RE2::GlobalReplace(&text, R"(\b([svir]\d+)\b)", R"(other_\1)");
+/// With other names for what begins with one of these letters: state, variables, inputs and results.
+std::string renamed(std::string text, const std::string& letters = "svir") {
+  RE2::GlobalReplace(&text, R"(\b([)" + letters + R"(]\d+)\b)", R"(other_\1)");
   return text;
 }
 
@@ -171,6 +173,40 @@ TEST_CASE("check accepts whatever reach, derive, sample and mutate write", "[agr
     tests += require_correct(text, text_of(derive_tests(contract, {.limits = brief}).tests));
     tests += require_correct(text, text_of(sample_tests(contract, {.count = 4, .limits = brief}).tests));
     tests += require_correct(text, mutate(contract, {.write_tests = true, .limits = brief}).new_tests);
+  }
+  CHECK(tests > 0);
+}
+
+TEST_CASE("no command breaks down on a contract with any mix of features", "[agree][random][unbounded]") {
+  const Limits hasty{.timeout = Seconds{0.2}, .jobs = 1};
+  std::size_t tests = 0;
+  for (const std::uint64_t seed : testing::seeds(5)) {
+    Random random{seed};
+    const bool finite = random.one_in(3);
+    const std::string text = testing::random_contract(seed, {.finite = finite,
+                                                             .opaque = !finite && random.one_in(3),
+                                                             .internals = random.one_in(3),
+                                                             .loops = random.one_in(4),
+                                                             .faults = random.one_in(3),
+                                                             .depth = 1 + random.below(2),
+                                                             .tests = 0,
+                                                             .claims = 0,
+                                                             .laws = 0,
+                                                             .plan = true});
+    CAPTURE(seed, text);
+    const Contract contract = parse(text);
+    explore(contract, {.graph = true, .classes = true, .limit = 1000, .limits = hasty});
+    reach(contract, "aim", {hasty});
+    wp(contract, "c0", "aim", hasty);
+    compare(contract, {.text = "branch"}, {.text = "dnf"}, {.limits = hasty});
+    for (const ActionChange& action : diff(contract, parse(renamed(text, "sv")), {.limits = hasty}).actions) {
+      CAPTURE(action.name, action.reason);
+      CHECK_FALSE(breaks_callers(action.verdict));
+    }
+    run(contract, *mock(contract, seed, hasty), {.calls = 200, .seed = seed, .limits = hasty});
+    tests += require_correct(text, text_of(derive_tests(contract, {.limits = hasty}).tests));
+    tests += require_correct(text, text_of(sample_tests(contract, {.count = 4, .limits = hasty}).tests));
+    tests += require_correct(text, mutate(contract, {.write_tests = true, .limits = hasty}).new_tests);
   }
   CHECK(tests > 0);
 }

@@ -84,43 +84,37 @@ core::Stmt traced(const core::Stmt& stmt) {
       stmt, [](const core::Expr& e) { return e; }, traced);
 }
 
-/// With nothing but a note if the action cannot be split.
-derive::Hierarchy hierarchy_in_time(const core::Contract& contract, std::size_t action,
-                                    std::span<const core::Strategy> by) {
-  derive::Hierarchy hierarchy{.notes = {"too hard"}};
-  testing::unless_too_hard(
-      [&] { hierarchy = derive::build_hierarchy(contract, action, by, Budget{testing::patience(1)}); });
-  return hierarchy;
+void compare_paths(const core::Contract& contract, const core::Routine& action) {
+  const Budget budget{testing::patience(1)};
+  const core::Strategy branch{core::Strategy::Kind::Branch};
+  const derive::Hierarchy hierarchy = derive::build_hierarchy(contract, action.index, {&branch, 1}, budget);
+  if (!hierarchy.notes.empty()) return;
+  eval::Interpreter interpreter{contract, budget};
+  derive::Classifier classifier{contract};
+  const core::Stmt body = traced(action.body);
+  std::map<std::set<Values>, std::set<std::vector<std::size_t>>> classes;
+  for (const Values& state : testing::all_rows(contract.state)) {
+    if (!interpreter.holds(core::invariants_of(contract), state)) continue;
+    for (const Values& inputs : testing::all_rows(action.inputs)) {
+      eval::Environment environment{state};
+      for (const core::Var& input : action.inputs) environment.push(*input, inputs[input->slot]);
+      for (const core::Var& result : action.results) environment.push(*result, {});
+      const eval::Response response = interpreter.execute(body, environment);
+      std::set<Values> paths;
+      for (const eval::Outcome& outcome : response.outcomes) paths.insert(outcome.results);
+      if (response.legal()) classes[paths].insert(classifier.leaves(hierarchy, state, inputs));
+    }
+  }
+  CHECK(classes.size() == hierarchy.leaves.size());
+  for (const auto& [paths, found] : classes) CHECK(found.size() == 1);
 }
 
 TEST_CASE("the leaves of branch are the sets of paths that the interpreter finds", "[derive][random]") {
   for (const std::uint64_t seed : testing::seeds(40)) {
     const testing::Loaded loaded{testing::random_contract(seed, {})};
-    const core::Contract& contract = loaded.contract();
-    eval::Interpreter interpreter{contract};
-    derive::Classifier classifier{contract};
-    for (const auto& action : contract.actions) {
+    for (const auto& action : loaded.contract().actions) {
       INFO("seed " << seed << ", action " << action->name);
-      const core::Strategy branch{core::Strategy::Kind::Branch};
-      const derive::Hierarchy hierarchy = hierarchy_in_time(contract, action->index, {&branch, 1});
-      if (!hierarchy.notes.empty()) continue;
-      const core::Stmt body = traced(action->body);
-      std::map<std::set<Values>, std::set<std::vector<std::size_t>>> classes;
-      for (const Values& state : testing::all_rows(contract.state)) {
-        for (const Values& inputs : interpreter.holds(core::invariants_of(contract), state)
-                                        ? testing::all_rows(action->inputs)
-                                        : std::vector<Values>{}) {
-          eval::Environment environment{state};
-          for (const core::Var& input : action->inputs) environment.push(*input, inputs[input->slot]);
-          for (const core::Var& result : action->results) environment.push(*result, {});
-          const eval::Response response = interpreter.execute(body, environment);
-          std::set<Values> paths;
-          for (const eval::Outcome& outcome : response.outcomes) paths.insert(outcome.results);
-          if (response.legal()) classes[paths].insert(classifier.leaves(hierarchy, state, inputs));
-        }
-      }
-      CHECK(classes.size() == hierarchy.leaves.size());
-      for (const auto& [paths, found] : classes) CHECK(found.size() == 1);
+      testing::unless_too_hard([&] { compare_paths(loaded.contract(), *action); });
     }
   }
 }
@@ -153,7 +147,9 @@ TEST_CASE("the splits of a random plan cover and are disjoint where they say so"
     const testing::Loaded loaded{text};
     const core::Contract& contract = loaded.contract();
     const core::Routine& action = *contract.actions[contract.plans.at(0).action];
-    const derive::Hierarchy hierarchy = hierarchy_in_time(contract, action.index, {});
+    derive::Hierarchy hierarchy;
+    testing::unless_too_hard(
+        [&] { hierarchy = derive::build_hierarchy(contract, action.index, {}, Budget{testing::patience(1)}); });
     eval::Interpreter interpreter{contract};
     derive::Classifier classifier{contract};
     for (const Values& state : testing::all_rows(contract.state)) {

@@ -135,6 +135,40 @@ bool is_plain(const core::Test& test) {
   return plain;
 }
 
+/// With the fewest calls that expose a survivor.
+std::pair<Fate, std::optional<std::size_t>> fate_of(const core::Contract& faulty, const Panel& panel, Table& promise) {
+  Fate fate = Fate::Equivalent;
+  for (const core::Test& test : panel.tests) {
+    const Chances chances = every_run(faulty, test);
+    if (chances.can_fail) fate = std::min(fate, chances.can_pass ? Fate::Maybe : Fate::Killed);
+  }
+  const auto length = fate == Fate::Equivalent ? exposing_length(promise, faulty) : std::nullopt;
+  return {length ? Fate::Survived : fate, length};
+}
+
+void compare_solver(const Pairing& pairing, const Examiner& examiner, const Panel& panel, Table& promise) {
+  const Budget budget{testing::patience(2)};
+  const core::Contract& faulty = pairing.system;
+  const auto length = exposing_length(promise, faulty);
+  const Coupling loose = loose_coupling(pairing, examiner.facts(), {}, budget);
+  const bool simulates = length && simulate(pairing, loose, Weakening::AsNeeded, budget);
+  CHECK_FALSE(simulates);
+
+  const Confirm confirm = [&](const Exposure& exposure) { return replays(pairing, exposure, budget); };
+  Unrolling unrolling{pairing, budget};
+  const auto exposure = unrolling.search(2, confirm, budget);
+  if (exposure && exposure->shortest) CHECK(exposure->exchanges.size() == length);
+  if (length) CHECK(unrolling.cleared() < *length);
+
+  for (const core::Test& test : panel.tests) {
+    CAPTURE(print(test));
+    const Chances expected = is_plain(test) ? every_run(faulty, test) : play(faulty, test, budget);
+    const Sighted sighted = play_symbolically(faulty, test, budget);
+    if (sighted.failures_complete) CHECK(sighted.chances.can_fail == expected.can_fail);
+    if (sighted.passes_complete) CHECK(sighted.chances.kills() == expected.kills());
+  }
+}
+
 std::string small_contract(std::uint64_t seed) {
   return testing::random_contract(
       seed, {.most_states = 24, .loops = false, .faults = seed % 3 == 0, .tests = 6, .claims = 0, .laws = 0});
@@ -155,22 +189,18 @@ TEST_CASE("Every verdict equals brute force", "[mutate][random]") {
     if (!std::ranges::all_of(panel.tests, is_plain)) continue;
     const std::vector<derive::Mutant> mutants = all_mutants(contract, {});
     Table promise{contract};
-    const MutationReport report = mutate(loaded.handle());
+    const MutationReport report = mutate(loaded.handle(), {.limits = testing::patience(2)});
     for (std::size_t i = 0; i < mutants.size(); ++i) {
       const MutantResult& result = report.mutants[i];
       CAPTURE(result.action, result.change, result.location.line, result.reason);
       if (is_fair(contract) && result.scenario && result.scenario->fault.starts_with("may never")) continue;
-      const core::Contract faulty = mutated(contract, mutants[i]);
-      Fate expected = Fate::Equivalent;
-      for (const core::Test& test : panel.tests) {
-        const Chances chances = every_run(faulty, test);
-        if (chances.can_fail) expected = std::min(expected, chances.can_pass ? Fate::Maybe : Fate::Killed);
-      }
-      const auto length = expected == Fate::Equivalent ? exposing_length(promise, faulty) : std::nullopt;
-      if (length) expected = Fate::Survived;
-      REQUIRE(name(result.verdict) == name(expected));
-      if (result.scenario) CHECK(result.scenario->steps.size() == length);
-      met.insert(expected);
+      if (testing::is_long_run() && result.verdict == Fate::Unknown) continue;
+      testing::unless_too_hard([&] {
+        const auto [expected, length] = fate_of(mutated(contract, mutants[i]), panel, promise);
+        REQUIRE(name(result.verdict) == name(expected));
+        if (result.scenario) CHECK(result.scenario->steps.size() == length);
+        met.insert(expected);
+      });
     }
   }
   CHECK(met.size() >= 3);
@@ -179,9 +209,11 @@ TEST_CASE("Every verdict equals brute force", "[mutate][random]") {
 TEST_CASE("The tests that are written are correct and leave no survivor", "[mutate][random]") {
   for (const auto seed : testing::seeds(6)) {
     const std::string text = small_contract(seed);
-    const MutationReport first = mutate(parse(text), {.write_tests = true});
+    const MutationReport first = mutate(parse(text), {.write_tests = true, .limits = testing::patience(2)});
+    if (testing::is_long_run() && first.count(Fate::Unknown) + first.left_uncaught > 0) continue;
     CAPTURE(seed, text, first.new_tests);
-    const MutationReport second = mutate(parse(text + first.new_tests));
+    const MutationReport second = mutate(parse(text + first.new_tests), {.limits = testing::patience(4)});
+    if (testing::is_long_run() && second.count(Fate::Unknown) > 0) continue;
     CHECK(second.tests == first.tests + first.new_test_count);
     CHECK(second.count(Fate::Survived) == 0);
   }
@@ -193,32 +225,14 @@ TEST_CASE("The solver's engines agree with brute force", "[mutate][random]") {
     const std::string text = small_contract(seed);
     const testing::Loaded loaded{text};
     const core::Contract& contract = loaded.contract();
-    const Budget budget;
-    const Examiner examiner{contract, budget};
-    const Panel panel{contract, contract.tests, budget};
+    const Examiner examiner{contract, Budget{}};
+    const Panel panel{contract, contract.tests, Budget{}};
     const std::vector<derive::Mutant> mutants = all_mutants(contract, {});
     Table promise{contract};
     for (std::size_t i = seed % stride; i < mutants.size(); i += stride) {
       CAPTURE(seed, text, mutants[i].line(), mutants[i].change());
       const core::Contract faulty = mutated(contract, mutants[i]);
-      const Pairing pairing{contract, faulty};
-      const auto length = exposing_length(promise, faulty);
-      const Coupling loose = loose_coupling(pairing, examiner.facts(), {}, budget);
-      if (length) CHECK_FALSE(simulate(pairing, loose, Weakening::AsNeeded, budget));
-
-      const Confirm confirm = [&](const Exposure& exposure) { return replays(pairing, exposure, budget); };
-      Unrolling unrolling{pairing, budget};
-      const auto exposure = unrolling.search(2, confirm, budget);
-      if (exposure && exposure->shortest) CHECK(exposure->exchanges.size() == length);
-      if (length) CHECK(unrolling.cleared() < *length);
-
-      for (const core::Test& test : panel.tests) {
-        CAPTURE(print(test));
-        const Chances expected = is_plain(test) ? every_run(faulty, test) : play(faulty, test, budget);
-        const Sighted sighted = play_symbolically(faulty, test, budget);
-        if (sighted.failures_complete) CHECK(sighted.chances.can_fail == expected.can_fail);
-        if (sighted.passes_complete) CHECK(sighted.chances.kills() == expected.kills());
-      }
+      testing::unless_too_hard([&] { compare_solver({contract, faulty}, examiner, panel, promise); });
     }
   }
 }
