@@ -23,12 +23,31 @@ Expr all_fit(std::span<const Expr> parts, std::span<const Field> fields) {
   return conjunction(clauses);
 }
 
+/// Of two entries with one key, only the later is stored.
+Expr entries_fit(std::span<const Expr> entries, const Type& map) {
+  const auto part = [](const Expr& entry, std::size_t i) {
+    return entry->op == Op::Display ? entry->operands[i] : field(entry, i);
+  };
+  std::vector<Expr> clauses;
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    const Expr key = part(entries[i], 0);
+    Expr stored = fits(part(entries[i], 1), map.element());
+    for (std::size_t later = i + 1; later < entries.size() && !is_true(stored); ++later) {
+      const Expr other = part(entries[later], 0);
+      if (key->op == Op::Literal && other->op == Op::Literal && key->value != other->value) continue;
+      stored = disjunction(relation(Op::Equal, key, other), stored);
+    }
+    clauses.push_back(conjunction(fits(key, map.key()), stored));
+  }
+  return conjunction(clauses);
+}
+
 Expr items_fit(const Expr& collection, const Type& type) {
   const bool map = type.is(Sort::Map);
   std::vector<Expr> clauses;
   if (collection->op == Op::Display) {
-    const Type item = map ? Type::tuple({type.key(), type.element()}) : type.element();
-    for (const Expr& operand : collection->operands) clauses.push_back(fits(operand, item));
+    if (map) return entries_fit(collection->operands, type);
+    for (const Expr& operand : collection->operands) clauses.push_back(fits(operand, type.element()));
   } else if (collection->op == Op::Union || collection->op == Op::Concat) {
     for (const Expr& operand : collection->operands) clauses.push_back(fits(operand, type));
   } else if (collection->op == Op::Override && is_true(fits(collection->operands[0], type))) {
@@ -73,14 +92,38 @@ Expr has_length(const Expr& seq, const Type& array) {
   return relation(Op::Equal, length_of(seq), integer(array_length(array)));
 }
 
+/// That each seq in the value has the length of the array that it becomes.
+Expr can_become(const Expr& value, const Type& type) {
+  const Type& given = value->type;
+  if (given == type) return truth(true);
+  std::vector<Expr> clauses;
+  if (type.is(Sort::Option)) {
+    const Expr inside = can_become(case_field(value, 1, 0), type.element());
+    if (!is_true(inside)) clauses.push_back(implication(is_case(value, 1), inside));
+  } else if (type.is(Sort::Tuple)) {
+    for (std::size_t i = 0; i < type.fields().size(); ++i)
+      clauses.push_back(can_become(field(value, i), type.fields()[i].type));
+  } else if (type.is(Sort::Map)) {
+    const Var key = make_local("key", given.key());
+    const Expr entry =
+        conjunction(can_become(reference(key), type.key()),
+                    can_become(make(Op::Lookup, given.element(), {value, reference(key)}), type.element()));
+    clauses.push_back(quantified(Op::Forall, key, value, entry));
+  } else if (type.is(Sort::Array) || type.is(Sort::Seq) || type.is(Sort::Set)) {
+    if (type.is(Sort::Array) && given.is(Sort::Seq)) clauses.push_back(has_length(value, type));
+    const Var item = make_local("item", given.element());
+    clauses.push_back(quantified(Op::Forall, item, value, can_become(reference(item), type.element())));
+  }
+  return conjunction(clauses);
+}
+
 /// That the node itself does not fault, given that its operands do not.
 Expr node_defined(const Expr& expr) {
   const std::vector<Expr>& x = expr->operands;
   const auto ordered = [](const Expr& a, const Expr& b) { return relation(Op::LessEqual, a, b); };
   switch (expr->op) {
     case Op::Call: return call_defined(*expr);
-    case Op::Convert:
-      return expr->type.is(Sort::Array) && x[0]->type.is(Sort::Seq) ? has_length(x[0], expr->type) : truth(true);
+    case Op::Convert: return can_become(x[0], expr->type);
     case Op::Comprehension:
       if (!expr->type.is(Sort::Array)) return truth(true);
       return has_length(make(Op::Comprehension, Type::seq(expr->type.element()), x), expr->type);

@@ -5,8 +5,7 @@
 /// Faults as conditions. None of these conditions faults itself where the expression's variables have values.
 namespace troth::core {
 
-/// That the expression has a value. A recursive `def` is taken to have one wherever its arguments fit, and a seq inside
-/// another value to have the length of the array that it becomes.
+/// That the expression has a value. A recursive `def` is taken to have one wherever its arguments fit.
 Expr defined(const Expr& expr);
 /// That the expression's value, which it must have, lies in `type`.
 Expr fits(const Expr& expr, const Type& type);

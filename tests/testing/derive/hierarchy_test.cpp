@@ -65,23 +65,22 @@ TEST_CASE("the other strategies have the classes of their tables", "[derive]") {
 }
 
 /// The statement with a `yield` on each side of each `if`, and in each round of a `while`.
-core::Stmt traced(const core::Stmt& stmt) {
-  const auto marked = [&](const core::Stmt& side, int sign) {
-    const auto mark = static_cast<std::int64_t>(reinterpret_cast<std::uintptr_t>(stmt.get())) * sign;
-    return core::sequence({core::make(core::Yield{core::integer(mark)}), traced(side)});
+core::Stmt traced(const core::Stmt& stmt, std::int64_t& marks) {
+  const auto marked = [&](const core::Stmt& side) {
+    return core::sequence({core::make(core::Yield{core::integer(++marks)}), traced(side, marks)});
   };
   if (const auto* s = stmt->as<core::If>())
-    return core::make(core::If{s->condition, marked(s->then, 1), marked(s->otherwise, -1)});
+    return core::make(core::If{s->condition, marked(s->then), marked(s->otherwise)});
   if (const auto* s = stmt->as<core::While>()) {
-    return core::sequence({core::make(core::While{s->guard, marked(s->body, 1)}), marked(core::skip(), -1)});
+    return core::sequence({core::make(core::While{s->guard, marked(s->body)}), marked(core::skip())});
   }
   if (const auto* s = stmt->as<core::Invoke>()) {
     core::Routine routine = *s->routine;
-    routine.body = traced(routine.body);
+    routine.body = traced(routine.body, marks);
     return core::make(core::Invoke{std::make_shared<const core::Routine>(routine), s->arguments, s->results});
   }
   return core::map_parts(
-      stmt, [](const core::Expr& e) { return e; }, traced);
+      stmt, [](const core::Expr& e) { return e; }, [&](const core::Stmt& part) { return traced(part, marks); });
 }
 
 void compare_paths(const core::Contract& contract, const core::Routine& action) {
@@ -91,7 +90,8 @@ void compare_paths(const core::Contract& contract, const core::Routine& action) 
   if (!hierarchy.notes.empty()) return;
   eval::Interpreter interpreter{contract, budget};
   derive::Classifier classifier{contract};
-  const core::Stmt body = traced(action.body);
+  std::int64_t marks = 0;
+  const core::Stmt body = traced(action.body, marks);
   std::map<std::set<Values>, std::set<std::vector<std::size_t>>> classes;
   for (const Values& state : testing::all_rows(contract.state)) {
     if (!interpreter.holds(core::invariants_of(contract), state)) continue;
@@ -112,6 +112,9 @@ void compare_paths(const core::Contract& contract, const core::Routine& action) 
 TEST_CASE("the leaves of branch are the sets of paths that the interpreter finds", "[derive][random]") {
   for (const std::uint64_t seed : testing::seeds(40)) {
     const testing::Loaded loaded{testing::random_contract(seed, {})};
+    // A hierarchy takes a recursive def not to fault inside.
+    const auto may_fault = [](const auto& function) { return core::is_recursive(*function); };
+    if (testing::is_long_run() && std::ranges::any_of(loaded.contract().functions, may_fault)) continue;
     for (const auto& action : loaded.contract().actions) {
       INFO("seed " << seed << ", action " << action->name);
       testing::unless_too_hard([&] { compare_paths(loaded.contract(), *action); });
