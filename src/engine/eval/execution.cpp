@@ -371,6 +371,7 @@ Frontier Execution::split(const core::Expr& condition, Frontier& runs) {
 
 void Execution::merge(Frontier& runs) const {
   if (runs.size() < 2) return;
+  if (runs.size() > 1024) evaluator_.budget().check();  // sorting so many takes longer than a look at the clock
   std::ranges::sort(runs, Earlier{});
   runs.erase(std::unique(runs.begin(), runs.end()), runs.end());
   if (runs.size() > most_) throw Unlisted{"there are too many runs to list"};

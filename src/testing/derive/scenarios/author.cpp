@@ -167,6 +167,7 @@ void for_each_test(std::size_t count, const core::Contract& contract, std::span<
     for (std::size_t i = n * batch; i < std::min(count, (n + 1) * batch); ++i) {
       budget.progress([&] { return fmt::format("writing test {} of {}", i + 1, count); });
       try {
+        budget.check();
         work(author, i);
       } catch (const Exhausted&) {
         // The caller sees that this test is missing, and says so.
