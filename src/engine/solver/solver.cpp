@@ -237,6 +237,7 @@ Answer Solver::reaches(const TransitionSystem& system) try {
   const std::vector parts{system.initial, system.step, system.bad};
   if (system.initial.is_false() || system.bad.is_false()) return {Status::Unsat};
   const Features uses = features(parts);
+  if (uses.strings) return unknown("Z3's logic for Horn clauses has no operators on text");
   Printer printer{{uses.bits, uses.strings}};
   const auto reached = [](const Atoms& atoms) {
     std::string call = "(reached true";

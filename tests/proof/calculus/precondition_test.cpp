@@ -35,7 +35,8 @@ std::size_t compare_with_listing(const testing::Loaded& loaded, const std::strin
   CAPTURE(statement, written);
   const core::Expr read = loaded.expression(written);
   Listed listed{budget, std::size_t{1} << 17};
-  const auto truth = Transformer{listed}.wp(stmt, listed.holds(goal));
+  Transformer transformer{listed};
+  const auto truth = transformer.wp(stmt, listed.holds(goal));
   eval::Interpreter interpreter{contract, budget};
   const std::vector<core::State> states = testing::all_rows(contract.state);
   for (const core::State& state : states) {

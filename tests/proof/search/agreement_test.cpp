@@ -192,6 +192,16 @@ TEST_CASE("the Horn solver's invariant is given in the contract's own words", "[
   CHECK(again.answer().status == Search::Status::Unreachable);
 }
 
+TEST_CASE("the Horn solver leaves a question about text open", "[reach]") {
+  const testing::Loaded loaded{R"(
+    var n: int = 0
+    action step(i: nat) { require i < 3 and "abc"[i:i + 1] != "b"; n := n + i })"};
+  Question question{{.condition = loaded.expression("n == 2")}};
+  Knowledge knowledge;
+  prove_by_horn(loaded.contract(), question, knowledge, Budget{});
+  CHECK(question.open());
+}
+
 TEST_CASE("health agrees with its definition", "[health][random]") {
   for (const auto seed : testing::seeds(200)) {
     Subject subject{seed};
