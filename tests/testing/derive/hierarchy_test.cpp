@@ -5,6 +5,7 @@
 
 #include "engine/eval/interpreter.hpp"
 #include "language/model/build.hpp"
+#include "language/model/print.hpp"
 #include "language/model/rewrite.hpp"
 #include "support/brute_force.hpp"
 #include "support/catch.hpp"
@@ -83,6 +84,12 @@ core::Stmt traced(const core::Stmt& stmt, std::int64_t& marks) {
       stmt, [](const core::Expr& e) { return e; }, [&](const core::Stmt& part) { return traced(part, marks); });
 }
 
+/// A hierarchy takes a recursive def not to fault inside, and in a long run some do.
+bool is_passed_over(const core::Contract& contract) {
+  const auto recurs = [](const auto& function) { return core::is_recursive(*function); };
+  return testing::is_long_run() && std::ranges::any_of(contract.functions, recurs);
+}
+
 void compare_paths(const core::Contract& contract, const core::Routine& action) {
   const Budget budget{testing::patience(1)};
   const core::Strategy branch{core::Strategy::Kind::Branch};
@@ -112,9 +119,7 @@ void compare_paths(const core::Contract& contract, const core::Routine& action) 
 TEST_CASE("the leaves of branch are the sets of paths that the interpreter finds", "[derive][random]") {
   for (const std::uint64_t seed : testing::seeds(40)) {
     const testing::Loaded loaded{testing::random_contract(seed, {})};
-    // A hierarchy takes a recursive def not to fault inside.
-    const auto may_fault = [](const auto& function) { return core::is_recursive(*function); };
-    if (testing::is_long_run() && std::ranges::any_of(loaded.contract().functions, may_fault)) continue;
+    if (is_passed_over(loaded.contract())) continue;
     for (const auto& action : loaded.contract().actions) {
       INFO("seed " << seed << ", action " << action->name);
       testing::unless_too_hard([&] { compare_paths(loaded.contract(), *action); });
@@ -164,6 +169,29 @@ TEST_CASE("the splits of a random plan cover and are disjoint where they say so"
     }
   }
   CHECK(checked > 0);
+}
+
+TEST_CASE("no run makes a call in a leaf that is called unreachable", "[derive][random]") {
+  std::size_t unreachable = 0;
+  for (const std::uint64_t seed : testing::seeds(15)) {
+    const std::string text =
+        testing::random_contract(seed, {.most_states = 24, .loops = false, .tests = 0, .claims = 0, .laws = 0});
+    const testing::Loaded loaded{text};
+    const core::Contract& contract = loaded.contract();
+    if (is_passed_over(contract)) continue;
+    testing::BruteForce truth{contract};
+    const DeriveOptions options{.by = "dnf", .limits = testing::patience(1)};
+    for (const TestTemplate& leaf : derive_tests(loaded.handle(), options).templates) {
+      if (leaf.status != TestTemplate::Status::Unreachable) continue;
+      std::string condition = leaf.condition;
+      for (const core::Var& input : (*std::ranges::find(contract.actions, leaf.action, &core::Routine::name))->inputs)
+        condition = "exists " + input->name + " in " + core::print(input->type) + ": " + condition;
+      CAPTURE(seed, text, leaf.name, condition);
+      REQUIRE_FALSE(truth.shortest(loaded.expression("inv and (" + condition + ")")));
+      ++unreachable;
+    }
+  }
+  CHECK(unreachable > 0);
 }
 
 TEST_CASE("check calls every derived and sampled test correct", "[derive][random]") {

@@ -18,6 +18,7 @@
 #include "testing/mutate/examiner.hpp"
 #include "testing/mutate/panel.hpp"
 #include "testing/mutate/unrolling.hpp"
+#include "troth/diff.hpp"
 
 namespace troth::mutation {
 namespace {
@@ -37,7 +38,7 @@ class Table {
   /// Nothing unless the call is enabled in all the states.
   using Entry = std::optional<std::map<Values, States>>;
 
-  explicit Table(const core::Contract& contract) : interpreter_{contract} {
+  explicit Table(const core::Contract& contract) : interpreter_{contract, Budget{testing::patience(3)}} {
     for (const auto& action : contract.actions) {
       for (const Values& inputs : all_rows(action->inputs)) calls_.push_back({action->index, inputs});
     }
@@ -174,6 +175,20 @@ std::string small_contract(std::uint64_t seed) {
       seed, {.most_states = 24, .loops = false, .faults = seed % 3 == 0, .tests = 6, .claims = 0, .laws = 0});
 }
 
+std::string with_line(std::string text, std::size_t number, const std::string& line) {
+  std::size_t begin = 0;
+  while (--number > 0) begin = text.find('\n', begin) + 1;
+  return text.replace(begin, text.find('\n', begin) - begin, line);
+}
+
+std::optional<Contract> if_well_typed(const std::string& text) {
+  try {
+    return parse(text);
+  } catch (const InputError&) {
+    return {};
+  }
+}
+
 bool is_fair(const core::Contract& contract) { return std::ranges::any_of(contract.internals, &core::Routine::fair); }
 
 }  // namespace
@@ -204,6 +219,34 @@ TEST_CASE("Every verdict equals brute force", "[mutate][random]") {
     }
   }
   CHECK(met.size() >= 3);
+}
+
+TEST_CASE("diff calls a slip breaking exactly where brute force exposes it", "[diff][random]") {
+  constexpr std::size_t stride = 11;
+  std::set<bool> met;
+  for (const auto seed : testing::seeds(12)) {
+    const std::string text = testing::random_contract(
+        seed, {.most_states = 24, .loops = false, .faults = seed % 3 == 0, .tests = 0, .claims = 0, .laws = 0});
+    const testing::Loaded loaded{text};
+    if (is_fair(loaded.contract())) continue;
+    const std::vector<derive::Mutant> mutants = all_mutants(loaded.contract(), {});
+    Table promise{loaded.contract()};
+    for (std::size_t i = seed % stride; i < mutants.size(); i += stride) {
+      const std::string edited = with_line(text, mutants[i].line(), mutants[i].mutated_line());
+      CAPTURE(seed, text, edited);
+      // A narrower type is a change of signature, and some slips are no longer well typed as text.
+      const auto next = mutants[i].kind == derive::Mutant::Kind::Bound ? std::nullopt : if_well_typed(edited);
+      if (!next) continue;
+      const auto actions = diff(loaded.handle(), *next, {.limits = testing::patience(2)}).actions;
+      if (testing::is_long_run() && std::ranges::count(actions, Change::Unknown, &ActionChange::verdict) > 0) continue;
+      testing::unless_too_hard([&] {
+        const bool exposed = exposing_length(promise, next->program().contract()).has_value();
+        REQUIRE(std::ranges::any_of(actions, breaks_callers, &ActionChange::verdict) == exposed);
+        met.insert(exposed);
+      });
+    }
+  }
+  CHECK(met.size() == 2);
 }
 
 TEST_CASE("The tests that are written are correct and leave no survivor", "[mutate][random]") {
