@@ -12,7 +12,10 @@ target_link_options(troth_tests PRIVATE LINKER:--whole-archive,$<TARGET_FILE:tro
 target_precompile_headers(troth_tests PRIVATE ${TROTH_COMMON_HEADERS} support/catch.hpp)
 set_property(SOURCE support/main.cpp PROPERTY SKIP_PRECOMPILE_HEADERS ON)
 set_property(SOURCE support/paths.cpp PROPERTY COMPILE_DEFINITIONS TROTH_ROOT="${PROJECT_SOURCE_DIR}")
-add_test(NAME unit COMMAND troth_tests)
+# In three parts, so that they share the cores.
+add_test(NAME unit COMMAND troth_tests "~[random]")
+add_test(NAME engines_agree COMMAND troth_tests "[random]~[agree]")
+add_test(NAME commands_agree COMMAND troth_tests "[random][agree]")
 
 # The built program as a user runs it: one pytest module for each command or workflow.
 file(GLOB modules CONFIGURE_DEPENDS cli/test_*.py)

@@ -13,6 +13,7 @@ import pytest
 
 ROOT = pathlib.Path(__file__).resolve().parents[2]
 BINARY = pathlib.Path(os.environ.get('TROTH', ROOT / 'build' / 'troth')).resolve()
+IS_SANITIZED = bool(re.search(rb'__[at]san_init', BINARY.read_bytes()))
 
 
 class Troth:
@@ -25,7 +26,7 @@ class Troth:
         self.folder = folder
 
     def __call__(self, *words, **options):
-        options.setdefault('timeout', 300)
+        options.setdefault('timeout', 2400 if IS_SANITIZED else 300)
         return subprocess.run([BINARY, *map(str, words)], cwd=self.folder, capture_output=True, text=True, **options)
 
     def json(self, command, *words, **options):
@@ -33,9 +34,15 @@ class Troth:
         assert done.stdout, done.stderr
         return json.loads(done.stdout)
 
+    def fate(self, file, action, change, *words, **options):
+        """The verdict on one mutant, with no time spent on the others."""
+        changes = [m['change'] for m in self.json('mutate', file, '--action', action, '--timeout', 0.001)['mutants']]
+        shard = f'{changes.index(change) + 1}/{len(changes)}'
+        return self.json('mutate', file, '--action', action, '--shard', shard, *words, **options)['mutants'][0]['verdict']
+
     def capped(self, megabytes):
         """A `preexec_fn` that caps memory, unless the program has a sanitizer, whose own would not fit."""
-        if re.search(rb'__[at]san_init', BINARY.read_bytes()):
+        if IS_SANITIZED:
             return None
         return lambda: resource.setrlimit(resource.RLIMIT_DATA, (megabytes << 20, megabytes << 20))
 

@@ -147,16 +147,16 @@ def test_a_fault_among_thousands_of_states_has_its_shortest_scenario(troth):
 
 
 def test_a_narrower_choice_is_equivalent_for_seqs_of_any_length(troth):
-    found = mutants(troth, '''
+    file = troth.write('c.troth', '''
         var sizes: seq<int> = []
         action add(size: int) { sizes := sizes + [size] }
         action advise() -> (n: nat) {
           let large = [size for size in sizes if size > 9]
           if large == [] { return 0 }
           demon n where n <= large[0] - 5
-        }''', '--action', 'advise')
-    assert found['5 -> 6']['verdict'] == 'equivalent'
-    assert found['5 -> 4']['verdict'] == 'survived'
+        }''')
+    assert troth.fate(file, 'advise', '5 -> 6') == 'equivalent'
+    assert troth.fate(file, 'advise', '5 -> 4') == 'survived'
 
 
 def test_a_looser_require_is_equivalent_before_a_range_of_any_width(troth):

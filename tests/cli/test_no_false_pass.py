@@ -70,9 +70,7 @@ def passes(troth, trap, timeout=0.5, peeks=('false', 'true', 'false'), **options
     verdicts['diff'] = ask('diff', before, file)['actions'][0]['verdict']
     verdicts['monitor'] = ask('monitor', file, log)['verdict']
     verdicts['caller'] = ask('monitor', file, troth.write('lean.jsonl', '{"action": "lean"}'))['verdict']
-    changes = [m['change'] for m in troth.json('mutate', file, '--action', 'poke', '--timeout', 0.001)['mutants']]
-    shard = f"{changes.index('broken := true -> skip') + 1}/{len(changes)}"
-    verdicts['mutate'] = ask('mutate', file, '--action', 'poke', '--shard', shard)['mutants'][0]['verdict']
+    verdicts['mutate'] = troth.fate(file, 'poke', 'broken := true -> skip', '--timeout', timeout, **options)
     return {question for question, verdict in verdicts.items() if verdict in PASSES}
 
 
