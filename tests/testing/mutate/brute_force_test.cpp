@@ -96,6 +96,7 @@ std::optional<std::size_t> exposing_length(Table& promise, const core::Contract&
 
 void follow(eval::Interpreter& system, verify::Tester tester, const State& state, Chances& chances) {
   eval::Evaluator& evaluator = system.evaluator();
+  evaluator.budget().check();
   if (!tester.advance(evaluator)) return void(chances.can_fail = true);
   const core::Statement* step = tester.current();
   if (step == nullptr || step->as<core::Inconclusive>() != nullptr) return void(chances.can_pass = true);
@@ -120,7 +121,7 @@ void follow(eval::Interpreter& system, verify::Tester tester, const State& state
 }
 
 Chances every_run(const core::Contract& faulty, const core::Test& test) {
-  eval::Interpreter system{faulty};
+  eval::Interpreter system{faulty, Budget{testing::patience(3)}};
   Chances chances;
   for (const State& state : first_states(system)) follow(system, verify::Tester{test}, state, chances);
   return chances;
