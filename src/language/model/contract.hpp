@@ -132,9 +132,9 @@ struct Run {
   struct Step {
     Exchange exchange;
     State state;
-    /// A contract in which, from the state before it, the call is known to end only like this. A search may have run
-    /// on a narrower copy, where that says nothing of the real one.
-    const Contract* forced_in = nullptr;
+    /// An action that, from the state before, is known to end only like this. A search may have run a narrower copy
+    /// of the real one, of which that says nothing.
+    const Routine* forced_by = nullptr;
   };
 
   State start{};

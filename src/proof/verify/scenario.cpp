@@ -92,7 +92,8 @@ class Draft {
     core::Invoke call = scenario_.invocation(*contract_, exchange.call);
     if (std::ranges::any_of(call.arguments, is_unwritable)) scenario_.correct = false;
     // What the search has replayed need not be worked out again.
-    const bool is_known = step.forced_in == contract_ && tracker_.is_listed() && tracker_.states().size() == 1;
+    const bool is_known = step.forced_by == &action && contract_->internals.empty() && tracker_.is_listed() &&
+                          tracker_.states().size() == 1;
     if (!is_known && !tracker_.enabled(exchange.call)) {
       scenario_.correct = false;
       scenario_.steps.push_back(core::make(std::move(call)));

@@ -16,8 +16,9 @@ std::optional<core::Run::Step> answered(eval::Interpreter& interpreter, const co
   eval::Response response = interpreter.respond(call, from);
   const auto found = std::ranges::find(response.outcomes, to, &eval::Outcome::state);
   if (!response.legal() || found == response.outcomes.end()) return {};
-  const bool forced = response.outcomes.size() == 1 && interpreter.contract().internals.empty();
-  return core::Run::Step{{std::move(call), std::move(found->results)}, to, forced ? &interpreter.contract() : nullptr};
+  const core::Routine* only =
+      response.outcomes.size() == 1 ? interpreter.contract().actions[call.action].get() : nullptr;
+  return core::Run::Step{{std::move(call), std::move(found->results)}, to, only};
 }
 
 /// The least call that leads from one state to the other, which `known` may be.
