@@ -201,8 +201,7 @@ bool Formula::enabled(const core::Call& call) {
   const Execution execution = execute(call);
   if (rigour_ == Rigour::Guesses && find(execution.cut)) return false;
   if (!find(has_no_answer(execution))) return true;
-  if (execution.exhaustive) return false;
-  if (rigour_ == Rigour::Guesses) return false;
+  if (execution.exhaustive || rigour_ == Rigour::Guesses) return false;
   // The answer may be a larger collection than was written down.
   if (!look_for(answers_with({call}))) return false;
   if (!find(has_no_answer(execute(call)))) return true;

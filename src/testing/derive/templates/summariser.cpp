@@ -199,6 +199,7 @@ class Summariser {
   }
 
   void repeat(const core::While& loop, const Span& span, std::size_t open) {
+    const std::vector<Var> assigned = core::assigned_variables(loop.body);
     for (;;) {
       const Expr guard = decision(loop.guard, span);
       if (skips(guard)) return blur(loop.body, [&] { decision(loop.guard, span); });
@@ -206,18 +207,16 @@ class Summariser {
       if (!core::is_true(guard))
         return branch(
             guard, [&] { run(loop.body), repeat(loop, span, open + 1); }, [] {});
-      const Conditions before = values_assigned_in(loop.body);
+      const Conditions before = values_of(assigned);
       run(loop.body);
       // A round that is always taken and changes nothing is taken for ever.
-      if (std::ranges::equal(before, values_assigned_in(loop.body), core::same))
-        return oblige(core::truth(false), span, false);
+      if (std::ranges::equal(before, values_of(assigned), core::same)) return oblige(core::truth(false), span, false);
     }
   }
 
-  Conditions values_assigned_in(const Stmt& body) const {
+  Conditions values_of(std::span<const Var> variables) const {
     Conditions values;
-    for (const Var& variable : core::assigned_variables(body))
-      values.push_back(core::substitute(core::reference(variable), values_));
+    for (const Var& variable : variables) values.push_back(core::substitute(core::reference(variable), values_));
     return values;
   }
 
