@@ -169,7 +169,8 @@ TEST_CASE("check accepts whatever reach, derive, sample and mutate write", "[agr
     CAPTURE(seed, text);
     const ReachResult reached = reach(contract, "aim", {brief});
     const auto disowns = [](const std::string& note) { return note.starts_with("`check` may reject"); };
-    if (std::ranges::none_of(reached.notes, disowns)) tests += require_correct(text, reached.scenario);
+    if (!testing::is_long_run() || std::ranges::none_of(reached.notes, disowns))
+      tests += require_correct(text, reached.scenario);
     tests += require_correct(text, text_of(derive_tests(contract, {.limits = brief}).tests));
     tests += require_correct(text, text_of(sample_tests(contract, {.count = 4, .limits = brief}).tests));
     tests += require_correct(text, mutate(contract, {.write_tests = true, .limits = brief}).new_tests);

@@ -111,8 +111,8 @@ TEST_CASE("a reification holds exactly when every step simulates", "[reifies][ra
       core::Contract concrete = mutant != nullptr ? mutated(copy, *mutant) : copy;
       concrete.reification = copy.reification;
       const Verdict verdict = judge_reification(concrete, Budget{}).verdict;
-      if (verdict != Verdict::Unknown && verdict != Verdict::Bounded)
-        CHECK(name(verdict) == (PlainSimulation{concrete}.holds() ? "holds" : "fails"));
+      if (testing::is_long_run() && verdict == Verdict::Bounded) continue;
+      if (verdict != Verdict::Unknown) CHECK(name(verdict) == (PlainSimulation{concrete}.holds() ? "holds" : "fails"));
       met.insert(verdict);
     }
   }
